@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(ManualSlop VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SLOP_WERROR "Treat compiler warnings as errors" OFF)
+option(SLOP_PRECOMPILE_HEADERS "Share precompiled Qt and standard headers between targets" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+include(GNUInstallDirs)
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network WebSockets Widgets)
+find_package(Boost 1.74 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(sdk)
+add_subdirectory(plugins)
+add_subdirectory(host)
+add_subdirectory(ui)
+add_subdirectory(packaging)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

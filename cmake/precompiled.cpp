@@ -1,0 +1,1 @@
+// The source file that CMake needs in order to build a precompiled header.

@@ -1,0 +1,1 @@
+slop_add_module(api slop_runtime Qt6::WebSockets)

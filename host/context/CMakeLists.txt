@@ -1,0 +1,1 @@
+slop_add_module(context slop_gate)

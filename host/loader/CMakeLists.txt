@@ -1,0 +1,1 @@
+slop_add_module(loader slop_syntax ManualSlop::sdk)

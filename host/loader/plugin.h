@@ -1,0 +1,52 @@
+#pragma once
+
+#include "loader/services.h"
+
+namespace slop::loader {
+
+struct Manifest {
+    std::string name;
+    std::string version;
+    std::string description;
+    SLOP_FIELDS(name, version, description)
+};
+
+struct ToolDeclaration {
+    std::string name;
+    std::string description;
+    Json input_schema;
+    /// A tool that does not say is mutating.
+    bool read_only = false;
+    std::vector<std::string> aliases;
+    std::optional<std::string> needs_program;
+    SLOP_FIELDS(name, description, input_schema, read_only, aliases, needs_program)
+};
+
+enum class ToolStep { Read, Plan, Invoke };
+
+/// One task of a provider. One thread at a time.
+class Exchange {
+public:
+    virtual ~Exchange() = default;
+    virtual Result<std::string> step(std::string_view input) = 0;
+};
+
+/// A loaded plugin, wherever it runs. Calls may block, so they belong on the pool; several may run at once.
+class Plugin {
+public:
+    virtual ~Plugin() = default;
+
+    virtual Result<std::string> callTool(ToolStep step, std::string_view tool, std::string_view arguments,
+                                         CallScope& scope) const = 0;
+    virtual Result<std::unique_ptr<Exchange>> openExchange() const = 0;
+
+    Manifest manifest;
+    std::vector<ToolDeclaration> tools;
+    /// What a provider's `describe` answered; null for any other plugin.
+    Json provider;
+};
+
+/// Loads a library into this process, for good.
+Result<std::shared_ptr<const Plugin>> loadInProcess(const fs::path& library);
+
+} // namespace slop::loader

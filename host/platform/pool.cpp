@@ -1,0 +1,57 @@
+#include "platform/pool.h"
+
+#include <QSemaphore>
+#include <QThread>
+#include <mutex>
+
+namespace slop::platform {
+namespace {
+std::atomic<int> task_count{0};
+}
+
+detail::CountedTask::CountedTask() {
+    ++task_count;
+}
+
+detail::CountedTask::~CountedTask() {
+    --task_count;
+}
+
+int backgroundTasks() {
+    return task_count;
+}
+
+QThreadPool& pool() {
+    static QThreadPool& threads = []() -> QThreadPool& {
+        // More threads than cores, so that a short job does not wait behind an index or a slow disk.
+        QThreadPool::globalInstance()->setMaxThreadCount(QThread::idealThreadCount() + 6);
+        return *QThreadPool::globalInstance();
+    }();
+    return threads;
+}
+
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& each) {
+    std::atomic<std::size_t> next{0};
+    std::exception_ptr failure;
+    std::once_flag first_failure;
+    const auto drain = [&] {
+        try {
+            for (std::size_t index = next++; index < count; index = next++)
+                each(index);
+        } catch (...) {
+            next = count;
+            std::call_once(first_failure, [&] { failure = std::current_exception(); });
+        }
+    };
+    const auto finished = std::make_shared<QSemaphore>();
+    const auto threads = static_cast<int>(std::min(count, static_cast<std::size_t>(QThread::idealThreadCount())));
+    int helpers = 0;
+    while (helpers + 1 < threads && pool().tryStart([&drain, finished] { drain(), finished->release(); }))
+        ++helpers;
+    drain();
+    finished->acquire(helpers);
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+} // namespace slop::platform

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "protocol/result.h"
+
+#include <QCoreApplication>
+#include <QPointer>
+#include <QRunnable>
+#include <QThreadPool>
+#include <atomic>
+#include <memory>
+
+namespace slop::platform {
+
+/// Shared between the event loop, which sets it, and the work that it asks to stop.
+using CancelFlag = std::shared_ptr<std::atomic<bool>>;
+
+/// Runs `action` on the event loop, later, unless the receiver is gone by then. Any thread may call it.
+template <class Action>
+void post(QPointer<QObject> receiver, Action action) {
+    QMetaObject::invokeMethod(
+        QCoreApplication::instance(),
+        [receiver = std::move(receiver), action = std::move(action)]() mutable {
+            if (receiver)
+                if (const auto ran = attempt(action); !ran)
+                    qWarning("Unhandled error: %s", ran.error().message.c_str());
+        },
+        Qt::QueuedConnection);
+}
+
+namespace detail {
+/// Counts the work that is queued or running.
+struct CountedTask : QRunnable {
+    CountedTask();
+    ~CountedTask() override;
+};
+} // namespace detail
+
+/// Runs `work` on `pool`, then `done(attempt(work))` on the event loop unless the receiver is gone.
+/// `work` holds its inputs by value; the host's parts outlive it.
+template <class Work, class Finish>
+void runOn(QThreadPool& pool, QObject* receiver, Work work, Finish done) {
+    struct Task : detail::CountedTask {
+        Task(QObject* receiver, Work&& work, Finish&& done)
+            : receiver(receiver), work(std::move(work)), done(std::move(done)) {}
+        void run() override {
+            post(std::move(receiver),
+                 [result = attempt(work), done = std::move(done)]() mutable { done(std::move(result)); });
+        }
+        QPointer<QObject> receiver;
+        Work work;
+        Finish done;
+    };
+    pool.start(new Task(receiver, std::move(work), std::move(done)));
+}
+
+/// The bounded pool for parsing, hashing, diffing, tools and disk work.
+QThreadPool& pool();
+
+template <class Work, class Finish>
+void runOnPool(QObject* receiver, Work work, Finish done) {
+    runOn(pool(), receiver, std::move(work), std::move(done));
+}
+
+/// Calls `each(index)` for every index below `count` on the calling thread and on idle pool threads, one a core, and
+/// returns when all are done. Rethrows the first exception.
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& each);
+
+/// Work that is queued or running, on any pool.
+int backgroundTasks();
+
+} // namespace slop::platform

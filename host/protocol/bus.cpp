@@ -1,0 +1,70 @@
+#include "protocol/bus.h"
+
+#include <QtDebug>
+
+namespace slop {
+
+Result<> Bus::authorise(const CommandInfo& info, Principal principal) {
+    if (info.authority == Authority::Approver && principal == Principal::Ordinary)
+        return Error{ErrorCode::Forbidden, std::string(info.path) + " needs the approver token."};
+    return {};
+}
+
+void Bus::add(QObject* owner, std::type_index type, Route route, std::shared_ptr<void> handler) {
+    const void* identity = handler.get();
+    commands_.insert_or_assign(type, Registered{std::move(route), std::move(handler)});
+    ++routes_version_;
+    connect(owner, &QObject::destroyed, this, [this, type, identity] {
+        if (const auto found = commands_.find(type);
+            found != commands_.end() && found->second.handler.get() == identity)
+            commands_.erase(found);
+        ++routes_version_;
+    });
+}
+
+std::shared_ptr<void> Bus::find(std::type_index type, const CommandInfo& info, Principal principal) const {
+    authorise(info, principal).check();
+    const auto found = commands_.find(type);
+    if (found == commands_.end())
+        throw Failure(ErrorCode::Conflict, std::string(info.path) + " needs an open project.");
+    return found->second.handler;
+}
+
+std::vector<const Route*> Bus::routes() const {
+    std::vector<const Route*> all;
+    all.reserve(commands_.size());
+    for (const auto& [type, registered] : commands_)
+        all.push_back(&registered.route);
+    return all;
+}
+
+void Bus::observe(QObject* receiver, std::function<void(const Event&)> listener) {
+    listeners_.push_back({receiver, std::move(listener)});
+}
+
+void Bus::deliver(Event event) {
+    undelivered_.push_back(std::move(event));
+    if (undelivered_.size() > 1)
+        return;
+    for (; !undelivered_.empty(); undelivered_.pop_front()) {
+        listeners_.remove_if([](const Listener& listener) { return !listener.receiver; });
+        for (const Listener& listener : listeners_)
+            if (listener.receiver)
+                if (const Result<> heard = attempt([&] { listener.notify(undelivered_.front()); }); !heard)
+                    qWarning("A listener failed: %s", heard.error().message.c_str());
+    }
+}
+
+void Bus::addState(QObject* owner, const std::string& key, std::function<Json()> describe) {
+    state_[key] = std::move(describe);
+    connect(owner, &QObject::destroyed, this, [this, key] { state_.erase(key); });
+}
+
+Json Bus::snapshot() const {
+    Json state{{"seq", seq_}};
+    for (const auto& [key, describe] : state_)
+        state[key] = describe();
+    return state;
+}
+
+} // namespace slop

@@ -1,0 +1,1 @@
+slop_add_module(runtime slop_tracks)

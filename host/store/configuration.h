@@ -1,0 +1,38 @@
+#pragma once
+
+#include "platform/paths.h"
+#include "protocol/bus.h"
+#include "protocol/settings.h"
+
+class QFileSystemWatcher;
+
+namespace slop::store {
+
+/// The user's and the project's configuration files, reloaded when they change. Handles the settings commands.
+class Configuration : public QObject {
+    Q_OBJECT
+public:
+    /// `project` is empty while none is open.
+    Configuration(Bus& bus, fs::path project);
+
+    /// An immutable value that any thread may keep. Call it on the event loop.
+    std::shared_ptr<const Settings> current() const { return settings_; }
+    /// The first of the settings' errors, if there is one.
+    Result<> usable() const;
+    /// Reads both files again, so that what follows cannot act on an edit that the watcher has yet to report.
+    void reload();
+    /// Follows edits made outside; a short-lived command has no need to.
+    void watch();
+    void change(const ChangeSettings& change, Done<> done);
+
+signals:
+    void changed();
+
+private:
+    Bus& bus_;
+    fs::path project_;
+    std::shared_ptr<const Settings> settings_;
+    QFileSystemWatcher* watcher_ = nullptr;
+};
+
+} // namespace slop::store

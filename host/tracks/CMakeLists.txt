@@ -1,0 +1,1 @@
+slop_add_module(tracks slop_agent)

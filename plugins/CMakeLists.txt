@@ -1,0 +1,3 @@
+slop_add_subdirectories(providers/*)
+slop_add_subdirectories(agents/*)
+slop_add_subdirectories(tools/*)

@@ -1,0 +1,25 @@
+# Models and widgets know the host only through host/protocol; app/ joins the two.
+slop_sources(model_sources models)
+slop_sources(widget_sources widgets)
+slop_sources(app_sources app)
+set(host_internals ${SLOP_MODULES})
+list(REMOVE_ITEM host_internals protocol)
+slop_forbid_includes("${model_sources}" widgets app ${host_internals})
+slop_forbid_includes("${widget_sources}" app ${host_internals})
+list(FILTER app_sources EXCLUDE REGEX "/main\\.cpp$")
+
+add_library(slop_ui_objects OBJECT ${model_sources} ${widget_sources} ${app_sources})
+set_target_properties(slop_ui_objects PROPERTIES AUTOMOC ON)
+target_include_directories(slop_ui_objects PUBLIC .)
+target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets)
+slop_precompile(slop_ui_objects widgets)
+
+add_library(slop_ui INTERFACE)
+target_link_libraries(slop_ui INTERFACE slop_ui_objects $<TARGET_OBJECTS:slop_ui_objects> slop_host)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/app/main.cpp")
+  add_executable(manual-slop app/main.cpp)
+  target_link_libraries(manual-slop PRIVATE slop_ui)
+  add_dependencies(manual-slop slop_runtime_files)
+  install(TARGETS manual-slop)
+endif()

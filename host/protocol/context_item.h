@@ -25,4 +25,13 @@ struct ContextItem {
     SLOP_FIELDS(path, view, symbols, slices)
 };
 
+/// Something that was left out, and why.
+struct Skipped {
+    std::string path;
+    std::string reason;
+    /// Withheld as a secret, which the user can let through.
+    bool secret = false;
+    SLOP_FIELDS(path, reason, secret)
+};
+
 } // namespace slop

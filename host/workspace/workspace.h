@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/paths.h"
+#include "protocol/context_item.h"
 #include "protocol/result.h"
 
 #include <atomic>
@@ -11,15 +12,15 @@ namespace slop::workspace {
 
 enum class Access { Read, Write };
 
+/// No larger file is read or edited.
+constexpr std::uint64_t max_file_bytes = 32 << 20;
+
 struct Policy {
     /// Absolute paths that the user lets through the secret checks.
     std::vector<std::string> allowed_secrets;
 };
 
-struct Skipped {
-    std::string path;
-    std::string reason;
-};
+using slop::Skipped;
 
 struct FileStamp {
     std::string path;
@@ -29,29 +30,46 @@ struct FileStamp {
 };
 
 struct Listing {
-    /// Sorted by path.
+    /// Regular files, sorted by path.
     std::vector<FileStamp> files;
+    /// Secrets by name, symbolic links, special files and unreadable folders, sorted by path.
     std::vector<Skipped> skipped;
+    /// The symbolic links among `skipped`.
+    std::vector<std::string> links;
+    /// What git ignores, sorted. A folder that is ignored whole is named once, with a final slash.
+    std::vector<std::string> ignored;
 };
 
 /// A project folder under the one path policy. Immutable, so any thread may use it. It reads the disk, so the event
 /// loop does not. Paths are relative to the root, with forward slashes.
 class Workspace {
 public:
+    /// `root` is canonical.
     explicit Workspace(fs::path root, Policy policy = {});
 
     const fs::path& root() const { return root_; }
     const Policy& policy() const { return policy_; }
 
-    /// The normal relative form of a path, with links followed. Refuses what is outside the project, a secret, or in
-    /// .git.
+    /// The normal relative form of a path, with links followed; empty for the root. Refuses what is outside the
+    /// project, a secret by its name, or in .git.
     Result<std::string> resolve(std::string_view path, Access access) const;
-    /// Raw bytes; NotFound where there is no such file.
+    /// Raw bytes; NotFound where there is no such file. What goes to a model also has to pass screen().
     Result<std::string> read(std::string_view path) const;
-    /// The files under a folder that git does not ignore.
+    /// The same for a path that list() or resolve() has just given.
+    Result<std::string> readResolved(const std::string& path) const;
+    /// Forbidden, naming the line, if the text of this resolved path holds a key or token that was not let through.
+    Result<> screen(std::string_view path, std::string_view text) const;
+    /// The files under a folder that git does not ignore. A folder that is asked for is listed even if it is ignored.
     Result<Listing> list(std::string_view folder = {}, const std::atomic<bool>* cancelled = nullptr) const;
 
+    /// Whether a resolved path is withheld for its name. Touches no disk.
+    bool isSecret(std::string_view path) const;
+    /// Every file that is withheld for its name, ignored or not, outside the folders that git ignores whole.
+    Result<std::vector<std::string>> secretFiles(const std::atomic<bool>* cancelled = nullptr) const;
+
 private:
+    bool isAllowed(std::string_view path) const;
+
     fs::path root_;
     Policy policy_;
 };

@@ -17,9 +17,10 @@ struct Part {
     std::optional<std::string> name;
     std::optional<std::string> media_type;
     std::optional<bool> is_error;
-    /// What the provider needs back unaltered, such as a signature.
+    /// What the provider needs back unaltered, such as a signature. It may sit on reasoning that has no text.
     Json opaque;
     SLOP_FIELDS(type, text, id, name, media_type, is_error, opaque)
+    bool operator==(const Part&) const = default;
 };
 
 enum class Role { User, Assistant, Tool };
@@ -32,6 +33,7 @@ struct Message {
     Role role = Role::User;
     std::vector<Part> parts;
     SLOP_FIELDS(role, parts)
+    bool operator==(const Message&) const = default;
 };
 
 struct ToolSpec {
@@ -39,6 +41,7 @@ struct ToolSpec {
     std::string description;
     Json input_schema;
     SLOP_FIELDS(name, description, input_schema)
+    bool operator==(const ToolSpec&) const = default;
 };
 
 /// The four counts do not overlap; output includes reasoning.

@@ -1,3 +1,7 @@
+find_package(Qt6 REQUIRED COMPONENTS Svg GLOBAL)
+find_path(SLOP_ICON_DIR bootstrap.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED
+  DOC "The SVG files of Bootstrap Icons 1.10 or newer")
+
 # Models and widgets know the host only through host/protocol; app/ joins the two.
 slop_sources(model_sources models)
 slop_sources(widget_sources widgets)
@@ -11,11 +15,19 @@ list(FILTER app_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(slop_ui_objects OBJECT ${model_sources} ${widget_sources} ${app_sources})
 set_target_properties(slop_ui_objects PROPERTIES AUTOMOC ON)
 target_include_directories(slop_ui_objects PUBLIC .)
-target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets)
+target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets Qt6::Svg)
 slop_precompile(slop_ui_objects widgets)
 
+file(GLOB icons "${SLOP_ICON_DIR}/*.svg")
+list(TRANSFORM icons REPLACE "^.*/([^/]*)$" "<file alias='\\1'>\\0</file>")
+list(JOIN icons "\n" icons)
+file(CONFIGURE OUTPUT icons.qrc CONTENT "<RCC><qresource prefix='/icons'>${icons}</qresource></RCC>")
+qt_add_resources(icon_sources "${CMAKE_CURRENT_BINARY_DIR}/icons.qrc")
+add_library(slop_icons OBJECT ${icon_sources})
+
 add_library(slop_ui INTERFACE)
-target_link_libraries(slop_ui INTERFACE slop_ui_objects $<TARGET_OBJECTS:slop_ui_objects> slop_host)
+target_link_libraries(slop_ui INTERFACE
+  slop_ui_objects $<TARGET_OBJECTS:slop_ui_objects> $<TARGET_OBJECTS:slop_icons> slop_host)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/app/main.cpp")
   add_executable(manual-slop app/main.cpp)

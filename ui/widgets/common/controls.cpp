@@ -1,0 +1,112 @@
+#include "widgets/common/controls.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+#include <QPainter>
+
+namespace slop::ui {
+namespace {
+
+template <class Box>
+Box* makeBox(std::initializer_list<QWidget*> widgets, int margin, int spacing) {
+    auto* box = new Box;
+    box->setContentsMargins(margin, margin, margin, margin);
+    box->setSpacing(spacing);
+    for (QWidget* widget : widgets)
+        widget ? box->addWidget(widget) : box->addStretch(1);
+    return box;
+}
+
+} // namespace
+
+PlainLabel::PlainLabel(const QString& text, theme::Colour ink, QWidget* parent) : QLabel(parent), ink_(ink) {
+    setTextFormat(Qt::PlainText);
+    setText(text);
+    setInk(ink);
+    theme::onChange(this, [this] { setInk(ink_); });
+}
+
+void PlainLabel::setInk(theme::Colour ink) {
+    ink_ = ink;
+    QPalette inked;
+    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text})
+        inked.setColor(role, theme::colour(ink));
+    setPalette(inked);
+}
+
+QSize ElidedLabel::minimumSizeHint() const {
+    return {0, PlainLabel::minimumSizeHint().height()};
+}
+
+void ElidedLabel::paintEvent(QPaintEvent*) {
+    QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
+                            fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+}
+
+QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString plainCaption(QString text) {
+    return text.replace('&', "&&");
+}
+
+QPushButton* makeButton(const QString& text, std::function<void()> clicked) {
+    auto* button = new QPushButton(text);
+    button->setAutoDefault(false);
+    if (clicked)
+        QObject::connect(button, &QPushButton::clicked, button, std::move(clicked));
+    return button;
+}
+
+QPushButton* makePrimaryButton(const QString& text, std::function<void()> clicked) {
+    QPushButton* button = makeButton(text, std::move(clicked));
+    button->setProperty("primary", true);
+    return button;
+}
+
+QToolButton* makeIconButton(const QString& icon, const QString& name, std::function<void()> clicked) {
+    auto* button = new QToolButton;
+    button->setIcon(theme::icon(icon));
+    button->setAutoRaise(true);
+    button->setToolTip(plainToolTip(name));
+    button->setAccessibleName(name);
+    if (clicked)
+        QObject::connect(button, &QToolButton::clicked, button, std::move(clicked));
+    return button;
+}
+
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int margin, int spacing) {
+    return makeBox<QHBoxLayout>(widgets, margin, spacing);
+}
+
+QVBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int margin, int spacing) {
+    return makeBox<QVBoxLayout>(widgets, margin, spacing);
+}
+
+QString tokensText(std::int64_t tokens) {
+    const auto count = static_cast<double>(tokens);
+    if (tokens < 1000)
+        return QString::number(tokens);
+    if (tokens < 999'500)
+        return QString::number(count / 1e3, 'f', tokens < 99'950 ? 1 : 0) + 'k';
+    return QString::number(count / 1e6, 'f', 1) + 'M';
+}
+
+QString costText(std::optional<double> usd) {
+    if (!usd)
+        return QCoreApplication::translate("Controls", "price unknown");
+    if (*usd > 0 && *usd < 0.0001)
+        return "<$0.0001";
+    return '$' + QString::number(*usd, 'f', *usd > 0 && *usd < 0.1 ? 4 : 2);
+}
+
+QString timeText(std::int64_t epoch_ms) {
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(epoch_ms);
+    const QDate today = QDate::currentDate();
+    return QLocale().toString(time, time.date() == today                 ? "HH:mm"
+                                    : time.date().year() == today.year() ? "MMM d"
+                                                                         : "yyyy-MM-dd");
+}
+
+} // namespace slop::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "protocol/diff.h"
+#include "protocol/effects.h"
+
+#include <set>
+#include <span>
+
+// For the pool. Errors are thrown as a Failure.
+namespace slop::workspace {
+
+/// Without flags. Hunks are numbered from 1.
+FileDiff diffFile(FileChange change);
+
+/// The two halves of a move become one diff, and hunks are numbered across the files.
+std::vector<FileDiff> diffFiles(std::span<const FileChange> changes);
+
+/// The file's old bytes with only these hunks applied.
+std::string applyHunks(const FileDiff& file, const std::set<int>& hunks);
+
+bool isBinary(std::string_view bytes);
+
+} // namespace slop::workspace

@@ -2,6 +2,8 @@
 
 #include "protocol/entries.h"
 
+#include <memory>
+
 namespace slop::agent {
 
 /// An entry as it is stored: what people see, and what the next request needs besides.
@@ -16,5 +18,20 @@ struct Record {
     std::optional<std::map<std::string, std::string>> shown;
     SLOP_FIELDS(entry, parts, prefix, context_images, shown)
 };
+
+/// Records never change, so branches and the pool share them.
+using RecordPtr = std::shared_ptr<const Record>;
+using History = std::vector<RecordPtr>;
+
+inline void grow(Entry& entry, const std::string& text, bool reasoning) {
+    if (reasoning && !entry.reasoning)
+        entry.reasoning.emplace();
+    (reasoning ? *entry.reasoning : entry.text) += text;
+}
+
+/// How much of the model's window a request and its reply filled.
+inline std::int64_t tokensInWindow(const Usage& usage) {
+    return usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens + usage.output_tokens;
+}
 
 } // namespace slop::agent

@@ -27,6 +27,8 @@ signals:
     /// A new last entry, or the new value of one.
     void entryUpdated(const slop::Entry& entry);
     void entryGrew(std::int64_t id, const std::string& text, bool reasoning);
+    /// An entry has a value worth keeping, in the order of the history.
+    void recorded(const slop::agent::RecordPtr& record);
     void statusChanged(slop::AiStatus status);
     void retrying(const slop::Problem& problem, std::int64_t delay_ms);
     /// Once. A receiver disposes of the turn with deleteLater().

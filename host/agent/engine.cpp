@@ -1,0 +1,42 @@
+#include "agent/engine.h"
+
+#include "agent/model_turn.h"
+
+namespace slop::agent {
+
+Engine::Engine(const store::Configuration& configuration, Models& models, Toolbox& toolbox)
+    : configuration_(configuration), models_(models), toolbox_(toolbox) {}
+
+std::unique_ptr<Turn> Engine::start(TurnSpec spec, std::string prompt, context::Rendered context) {
+    return resume(std::move(spec), {userRecord(std::move(prompt), {}, std::move(context))});
+}
+
+std::unique_ptr<Turn> Engine::resume(TurnSpec spec, History history) {
+    return std::make_unique<ModelTurn>(*this, std::move(spec), std::move(history));
+}
+
+void Engine::check(const TurnSpec& spec, QObject* receiver, std::function<void(std::optional<Problem>)> done) {
+    if (const Result<> usable = configuration_.usable(); !usable)
+        return done(Problem{ProblemKind::Configuration, usable.error().message});
+    models_.check(spec.model, spec.scope.origin, receiver, std::move(done));
+}
+
+void Engine::preview(TurnSpec spec, History history, QObject* receiver, Done<NextRequest> done) {
+    buildPrompt(toolbox_, spec, std::move(history), receiver, [this, receiver, done](const Result<Prompt>& prompt) {
+        if (!prompt)
+            return done(prompt.error());
+        models_.preview(prompt->request(), receiver, done);
+    });
+}
+
+RecordPtr Engine::userRecord(std::string text, std::vector<Image> images, context::Rendered context) {
+    Record record{.entry = {.id = newEntryId(), .text = std::move(text), .images = std::move(images)}};
+    if (!context.markdown.empty() || !context.images.empty()) {
+        record.entry.context = std::move(context.markdown);
+        record.context_images = std::move(context.images);
+        record.shown = std::move(context.shown);
+    }
+    return std::make_shared<const Record>(std::move(record));
+}
+
+} // namespace slop::agent

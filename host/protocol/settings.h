@@ -137,6 +137,9 @@ struct Settings {
     SLOP_FIELDS(user, project, user_file, project_file, errors, warnings)
 };
 
+/// Stands for what may be secret. A value that comes back in ChangeSettings as it was shown keeps the real one.
+constexpr const char* hidden_setting = "(hidden)";
+
 struct GetSettings {
     static constexpr CommandInfo info{"GET", "/api/settings", "Both configuration files, less what may be secret"};
     using Reply = Settings;

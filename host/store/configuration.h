@@ -4,6 +4,8 @@
 #include "protocol/bus.h"
 #include "protocol/settings.h"
 
+#include <QThreadPool>
+
 class QFileSystemWatcher;
 
 namespace slop::store {
@@ -13,7 +15,7 @@ class Configuration : public QObject {
     Q_OBJECT
 public:
     /// `project` is empty while none is open.
-    Configuration(Bus& bus, fs::path project);
+    Configuration(Bus& bus, const fs::path& project);
 
     /// An immutable value that any thread may keep. Call it on the event loop.
     std::shared_ptr<const Settings> current() const { return settings_; }
@@ -29,10 +31,21 @@ signals:
     void changed();
 
 private:
+    struct Source {
+        std::string text;
+        std::string error;
+        bool operator==(const Source&) const = default;
+    };
+
+    /// Answers whether either file has changed.
+    bool load();
+    void rewatch();
+
     Bus& bus_;
-    fs::path project_;
+    std::array<Source, 2> sources_;
     std::shared_ptr<const Settings> settings_;
     QFileSystemWatcher* watcher_ = nullptr;
+    QThreadPool saver_;
 };
 
 } // namespace slop::store

@@ -12,10 +12,18 @@ class QProcess;
 
 namespace slop::platform {
 
+struct ScriptFile {
+    /// Such as ".sh".
+    std::string suffix;
+    std::string text;
+};
+
 struct ProcessSpec {
     /// The program, which is looked for on PATH, and its arguments.
     std::vector<std::string> command;
     fs::path directory;
+    /// Written to a temporary file, whose path becomes the last argument.
+    std::optional<ScriptFile> script;
     /// Set on top of our own environment, from which whatever looks like a secret is left out.
     std::map<std::string, std::string> environment;
     /// Variables of ours to keep although they look secret, and to leave out although they do not.

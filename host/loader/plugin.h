@@ -1,6 +1,8 @@
 #pragma once
 
+#include "loader/abi.h"
 #include "loader/services.h"
+#include "protocol/plugins.h"
 
 namespace slop::loader {
 
@@ -8,7 +10,8 @@ struct Manifest {
     std::string name;
     std::string version;
     std::string description;
-    SLOP_FIELDS(name, version, description)
+    std::vector<Permission> permissions;
+    SLOP_FIELDS(name, version, description, permissions)
 };
 
 struct ToolDeclaration {
@@ -20,15 +23,6 @@ struct ToolDeclaration {
     std::vector<std::string> aliases;
     std::optional<std::string> needs_program;
     SLOP_FIELDS(name, description, input_schema, read_only, aliases, needs_program)
-};
-
-enum class ToolStep { Read, Plan, Invoke };
-
-/// One task of a provider. One thread at a time.
-class Exchange {
-public:
-    virtual ~Exchange() = default;
-    virtual Result<std::string> step(std::string_view input) = 0;
 };
 
 /// A loaded plugin, wherever it runs. Calls may block, so they belong on the pool; several may run at once.
@@ -44,7 +38,14 @@ public:
     std::vector<ToolDeclaration> tools;
     /// What a provider's `describe` answered; null for any other plugin.
     Json provider;
+
+protected:
+    /// Fills in the members above, or throws a Failure that says what is wrong with the description.
+    void adopt(const Description& description);
 };
+
+/// The manifest in a library's file, read without running any of it.
+Result<Manifest> readManifest(const fs::path& library);
 
 /// Loads a library into this process, for good.
 Result<std::shared_ptr<const Plugin>> loadInProcess(const fs::path& library);

@@ -7,13 +7,13 @@
 
 namespace slop::platform {
 
-Result<AnyFunction> loadFunction(const fs::path& library, const std::string& name) {
+Result<AnyFunction> loadFunction(const std::filesystem::path& library, const std::string& name) {
     return attempt([&]() -> AnyFunction {
         static std::mutex mutex;
         // Never destroyed: threads and destructors may run a library's code until the process ends.
         static auto& loaded = *new std::list<boost::dll::shared_library>();
 
-        boost::dll::shared_library opened(fs::absolute(library), boost::dll::load_mode::rtld_now);
+        boost::dll::shared_library opened(std::filesystem::absolute(library), boost::dll::load_mode::rtld_now);
         const std::scoped_lock lock(mutex);
         const auto& kept = loaded.emplace_back(std::move(opened));
         if (!kept.has(name))

@@ -45,7 +45,7 @@ std::vector<std::shared_ptr<const Tool>> Toolbox::all() const {
                 tools.push_back(tool);
     };
     for (const auto& plugin : plugins_.loaded()) {
-        const auto [known, is_new] = of_plugin_.try_emplace(plugin.get());
+        const auto [known, is_new] = of_plugin_.try_emplace(plugin);
         if (is_new)
             known->second = toolsOf(plugin);
         add(known->second);

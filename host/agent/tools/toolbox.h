@@ -87,7 +87,7 @@ private:
     syntax::Index& index_;
     std::function<gate::Gate&()> gate_;
     std::map<std::string, std::vector<std::shared_ptr<const Tool>>> remote_;
-    mutable std::map<const loader::Plugin*, std::vector<std::shared_ptr<const Tool>>> of_plugin_;
+    mutable std::map<std::shared_ptr<const loader::Plugin>, std::vector<std::shared_ptr<const Tool>>> of_plugin_;
 };
 
 } // namespace slop::agent

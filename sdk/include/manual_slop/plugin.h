@@ -39,10 +39,14 @@ typedef struct mslop_sink {
     void (*write)(void* context, mslop_bytes bytes);
 } mslop_sink;
 
+/* A manifest is one string literal, this mark and then {name, version, description, permissions?}, so that the host
+ * can find it in the library's file and show it to the user before any of the plugin's code runs. */
+#define MSLOP_MANIFEST_MARK "manual-slop-manifest:"
+
 typedef struct mslop_plugin {
     uint32_t struct_size;
     uint32_t abi_version; /* MSLOP_ABI_VERSION */
-    /* {name, version, description}. Lives as long as the process: a plugin is never unloaded. */
+    /* With its mark. Lives as long as the process: a plugin is never unloaded. */
     mslop_bytes manifest;
     /* The extension with this id, such as MSLOP_TOOLS, or NULL. Any thread; the answer lives as long as the process. */
     const void* (*extension)(const char* id);

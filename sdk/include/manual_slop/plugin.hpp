@@ -48,10 +48,10 @@ mslop_status answer(const mslop_sink* sink, Produce produce) noexcept {
 
 } // namespace mslop
 
-/// Defines the entry point from the manifest's JSON text and a class such as mslop::Tools<makeTools>.
+/// Defines the entry point from the manifest's JSON, as a string literal, and a class such as mslop::Tools<makeTools>.
 #define MSLOP_PLUGIN(manifest, Extensions)                                                                             \
     extern "C" const mslop_plugin* mslop_plugin_entry() {                                                              \
-        static const mslop_plugin plugin{sizeof(mslop_plugin), MSLOP_ABI_VERSION, mslop::toBytes(manifest),            \
-                                         Extensions::extension};                                                       \
+        static const mslop_plugin plugin{sizeof(mslop_plugin), MSLOP_ABI_VERSION,                                      \
+                                         mslop::toBytes(MSLOP_MANIFEST_MARK manifest), Extensions::extension};         \
         return &plugin;                                                                                                \
     }

@@ -1,0 +1,71 @@
+#include "widgets/review/amend_editor.h"
+
+#include "widgets/review/diff_pane.h"
+
+#include <QFileInfo>
+#include <QKeyEvent>
+#include <QSaveFile>
+
+namespace slop::ui {
+
+AmendEditor::AmendEditor(const Client& client, const DiffSection& section, std::string_view bytes, int line,
+                         std::function<void(std::optional<std::string>)> done)
+    : original_(bytes), code_(new CodeView(client)), done_(std::move(done)) {
+    code_->setObjectName("amend_editor");
+    code_->setAccessibleName(section.name);
+    code_->setReadOnly(false);
+    code_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    code_->setCode(original_.text(), QString::fromStdString(section.language));
+    code_->goToLine(line);
+    auto* title = new ElidedLabel(section.name);
+    title->setFont(theme::strongFont());
+    QHBoxLayout* tools =
+        makeRow({makeTool("discard_edits", "x-lg", tr("&Discard"), {}, [this] { done_({}); }),
+                 makeTool("keep_edits", "check-lg", tr("&Keep edits and show the result"), tr("Escape does the same."),
+                          [this] { done_(original_.bytes(code_->code())); })},
+                0, theme::tight);
+    tools->insertWidget(0, title, 1);
+    QVBoxLayout* column = makeColumn({code_}, 0, theme::tight);
+    column->insertLayout(0, tools);
+    setLayout(column);
+    setFocusProxy(code_);
+}
+
+void AmendEditor::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Cancel) || event->matches(QKeySequence::Save))
+        done_(original_.bytes(code_->code()));
+    else
+        QWidget::keyPressEvent(event);
+}
+
+ExternalCopy::ExternalCopy(const QString& name, std::function<void(std::string)> saved)
+    : path_(folder_.filePath(QFileInfo(name).fileName())), saved_(std::move(saved)) {
+    // Editors save in several steps, often by replacing the file.
+    settle_.setSingleShot(true);
+    settle_.setInterval(100);
+    connect(&settle_, &QTimer::timeout, this, &ExternalCopy::reread);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, &settle_, qOverload<>(&QTimer::start));
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, &settle_, qOverload<>(&QTimer::start));
+}
+
+Result<> ExternalCopy::write(std::string bytes) {
+    known_ = std::move(bytes);
+    QSaveFile file(path_);
+    if (!file.open(QIODevice::WriteOnly) || file.write(known_.data(), qint64(known_.size())) < 0 || !file.commit())
+        return Error{
+            ErrorCode::Failed,
+            AmendEditor::tr("The copy for your editor could not be written: %1").arg(file.errorString()).toStdString()};
+    watcher_.addPaths({folder_.path(), path_});
+    return {};
+}
+
+void ExternalCopy::reread() {
+    QFile file(path_);
+    if (!file.open(QIODevice::ReadOnly))
+        return;
+    watcher_.addPath(path_);
+    if (std::string bytes = file.readAll().toStdString(); bytes != known_)
+        saved_(known_ = std::move(bytes));
+}
+
+} // namespace slop::ui

@@ -1,0 +1,105 @@
+#include "widgets/panel.h"
+#include "widgets/review/approval_dialog.h"
+#include "widgets/review/desktop_notification.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QElapsedTimer>
+
+namespace slop::ui {
+namespace {
+
+/// Chooses the moment for the approval dialog: never in the middle of typing, never taking the keyboard from another
+/// program, and not again once it was put aside. The status bar always leads back to it.
+class ApprovalPresenter : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(ApprovalPresenter)
+public:
+    ApprovalPresenter(Shell& shell, QPushButton* button)
+        : QObject(button),
+          client_(shell.client()),
+          window_(shell.window()),
+          inbox_(client_, nullptr),
+          button_(button),
+          action_(new QAction(theme::icon("inbox"), tr("Review Waiting Requests"), this)) {
+        action_->setObjectName("showApprovals");
+        action_->setShortcut(QKeySequence("Ctrl+Shift+A"));
+        connect(action_, &QAction::triggered, this, [this] { present(nullptr); });
+        connect(button_, &QPushButton::clicked, action_, &QAction::trigger);
+        button_->setToolTip(action_->shortcut().toString(QKeySequence::NativeText));
+        shell.addCommand("Review", action_);
+        shell.addStatusWidget(button_);
+
+        typing_.setSingleShot(true);
+        typing_.setInterval(1000);
+        connect(&typing_, &QTimer::timeout, this, &ApprovalPresenter::presentIfWelcome);
+        connect(&inbox_, &Inbox::arrived, this, &ApprovalPresenter::announce);
+        connect(&inbox_, &Inbox::left, this, &ApprovalPresenter::showCount);
+        qApp->installEventFilter(this);
+        showCount();
+        presentIfWelcome();
+    }
+    ~ApprovalPresenter() override { delete dialog_; }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        const bool is_typing = event->type() == QEvent::KeyPress || event->type() == QEvent::InputMethod;
+        if (is_typing && watched->isWidgetType() && static_cast<QWidget*>(watched)->window() != dialog_)
+            typing_.start();
+        return false;
+    }
+
+private:
+    static bool userIsAway() { return QApplication::applicationState() != Qt::ApplicationActive; }
+
+    void announce() {
+        constexpr int least_ms_between_notifications = 15'000;
+        showCount();
+        if (userIsAway() && (!notified_.isValid() || notified_.hasExpired(least_ms_between_notifications))) {
+            notified_.start();
+            notifyDesktop(window_, tr("A request waits for your review."));
+        }
+        presentIfWelcome();
+    }
+
+    void showCount() {
+        const qsizetype waiting = inbox_.ids().size();
+        put_aside_ = put_aside_ && waiting > 0;
+        button_->setText(countText(waiting, tr("Review %1 request"), tr("Review %1 requests")));
+        button_->setVisible(waiting > 0);
+        action_->setEnabled(waiting > 0);
+    }
+
+    void presentIfWelcome() {
+        if (!put_aside_ && !typing_.isActive())
+            present(QApplication::focusWidget());
+    }
+
+    void present(QWidget* typing_target) {
+        if (inbox_.ids().isEmpty() || (dialog_ && dialog_->isVisible()))
+            return;
+        if (!dialog_) {
+            dialog_ = new ApprovalDialog(client_, inbox_, window_);
+            connect(dialog_, &QDialog::rejected, this, [this] { put_aside_ = true; });
+        }
+        put_aside_ = false;
+        dialog_->setAttribute(Qt::WA_ShowWithoutActivating, userIsAway());
+        dialog_->present(typing_target);
+    }
+
+    Client client_;
+    QWidget* window_;
+    Inbox inbox_;
+    QPushButton* button_;
+    QAction* action_;
+    QPointer<ApprovalDialog> dialog_;
+    QTimer typing_;
+    QElapsedTimer notified_;
+    bool put_aside_ = false;
+};
+
+const Contribution approval_presenter([](Shell& shell) {
+    new ApprovalPresenter(shell, deliberate(makePrimaryButton({}, {}), "review_requests"));
+});
+
+} // namespace
+} // namespace slop::ui

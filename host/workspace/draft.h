@@ -17,14 +17,23 @@ public:
 
     const Workspace& workspace() const { return *workspace_; }
 
-    /// The bytes that a later splice applies to, whatever happens on disk meanwhile.
+    /// The bytes that a later splice applies to, whatever happens on disk meanwhile. Refuses a file that holds a
+    /// secret.
     Result<std::string> read(std::string_view path);
-    /// Takes all of one call's file effects, or none.
+    /// Takes all of one call's file effects, or none. Splices that follow each other count the same bytes.
     Result<> apply(std::span<const Effect> effects);
     /// The files that differ from what was read.
     std::vector<FileChange> changes() const;
 
 private:
+    /// The draft's entry for a path, read from disk on first use.
+    FileChange& load(std::string_view path, Access access);
+    /// The same for a file that has to exist and is about to lose its name.
+    FileChange& loadToRemove(const std::string& path);
+    void write(const Effect& effect);
+    void splice(std::span<const Effect> effects);
+    void move(const Effect& effect);
+
     std::shared_ptr<const Workspace> workspace_;
     std::map<std::string, FileChange> files_;
 };

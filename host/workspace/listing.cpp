@@ -1,0 +1,163 @@
+#include "platform/pool.h"
+#include "workspace/ignore.h"
+#include "workspace/secrets.h"
+#include "workspace/text.h"
+#include "workspace/workspace.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace slop::workspace {
+namespace {
+
+using platform::FileKind;
+using platform::FolderItem;
+
+struct PendingFolder {
+    std::string path;
+    IgnoreRules rules;
+};
+
+struct VisitedFolder {
+    Listing listing;
+    std::vector<PendingFolder> folders;
+};
+
+Error folderError(const std::string& path, std::error_code error) {
+    if (error == std::errc::no_such_file_or_directory)
+        return {ErrorCode::NotFound, path + " does not exist."};
+    if (error == std::errc::not_a_directory)
+        return {ErrorCode::Invalid, path + " is a file, not a folder."};
+    return {ErrorCode::Failed, path + " cannot be listed: " + error.message() + "."};
+}
+
+void addListedFile(const Workspace& workspace, std::string path, const FolderItem& item, Listing& listing) {
+    if (workspace.isSecret(path)) {
+        listing.skipped.push_back(withheldByName(std::move(path)));
+    } else if (item.kind == FileKind::Regular) {
+        listing.files.push_back({std::move(path), item.size, item.stamp});
+    } else if (item.kind == FileKind::Link) {
+        listing.skipped.push_back({path, path + " is a symbolic link, which is followed only where it is named."});
+        listing.links.push_back(std::move(path));
+    } else {
+        listing.skipped.push_back({path, path + " is not a regular file."});
+    }
+}
+
+VisitedFolder visitFolder(const Workspace& workspace, const PendingFolder& folder, platform::Stamps stamps) {
+    VisitedFolder visited;
+    const std::string absolute = workspace.absolute(folder.path);
+    std::vector<FolderItem> items;
+    if (const std::error_code error = platform::readFolder(absolute, stamps, items))
+        visited.listing.skipped.push_back({folder.path, folderError(folder.path, error).message});
+    const IgnoreRules rules = folder.rules.entering(absolute, items);
+    for (const FolderItem& item : items) {
+        if (isGitName(item.name))
+            continue;
+        const bool is_folder = item.kind == FileKind::Folder;
+        std::string path = joinPath(folder.path, item.name);
+        if (rules.ignores(joinPath(absolute, item.name), is_folder))
+            visited.listing.ignored.push_back(is_folder ? path + "/" : std::move(path));
+        else if (is_folder)
+            visited.folders.push_back({std::move(path), rules});
+        else
+            addListedFile(workspace, std::move(path), item, visited.listing);
+    }
+    return visited;
+}
+
+template <class Value>
+void moveAll(std::vector<Value>& from, std::vector<Value>& to) {
+    to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+bool holdsNoCredential(const Workspace& workspace, const std::string& path) {
+    const bool is_npmrc = fileName(path) == ".npmrc";
+    if (!is_npmrc && !path.ends_with(".pem"))
+        return false;
+    const Result<std::string> text = workspace.readResolved(path, max_text_bytes);
+    const auto has = [&](std::string_view piece) { return text->find(piece) != std::string::npos; };
+    return text && (is_npmrc ? !has("_auth") && !has("_password") : has("-BEGIN ") && !has("PRIVATE"));
+}
+
+} // namespace
+
+Result<Listing> Workspace::list(std::string_view folder, const std::atomic<bool>* cancelled,
+                                platform::Stamps stamps) const {
+    return attempt([&] {
+        const std::string top = *resolve(folder, Access::Read);
+        if (!isFolder(top))
+            throw Failure(ErrorCode::NotFound, "There is no folder " + absolute(top) + ".");
+        Listing listing;
+        std::vector<PendingFolder> level{{top, IgnoreRules::above(root_text_, absolute(top)).askedFor()}};
+        std::mutex merging;
+        while (!level.empty()) {
+            std::vector<PendingFolder> next;
+            platform::parallelFor(level.size(), [&](std::size_t index) {
+                if (cancelled && *cancelled)
+                    throw Failure(ErrorCode::Conflict, "The listing was cancelled.");
+                VisitedFolder visited = visitFolder(*this, level[index], stamps);
+                const std::lock_guard lock(merging);
+                moveAll(visited.folders, next);
+                moveAll(visited.listing.files, listing.files);
+                moveAll(visited.listing.skipped, listing.skipped);
+                moveAll(visited.listing.links, listing.links);
+                moveAll(visited.listing.ignored, listing.ignored);
+            });
+            level = std::move(next);
+        }
+        std::ranges::sort(listing.files, std::less(), &FileStamp::path);
+        std::ranges::sort(listing.skipped, std::less(), &Skipped::path);
+        std::ranges::sort(listing.links);
+        std::ranges::sort(listing.ignored);
+        return listing;
+    });
+}
+
+Result<std::vector<FolderEntry>> Workspace::entries(std::string_view folder) const {
+    return attempt([&] {
+        const std::string resolved = *resolve(folder, Access::Read);
+        const std::string base = absolute(resolved);
+        std::vector<FolderItem> items;
+        if (const std::error_code error = platform::readFolder(base, platform::Stamps::No, items))
+            throw Failure(folderError(std::string(folder), error));
+        const IgnoreRules rules = IgnoreRules::above(root_text_, base).entering(base, items);
+        std::map<std::tuple<bool, std::string, std::string>, FolderEntry> sorted;
+        for (const FolderItem& item : items) {
+            if (isGitName(item.name))
+                continue;
+            const std::string path = joinPath(resolved, item.name);
+            bool is_folder = item.kind == FileKind::Folder;
+            const bool ignored = rules.ignores(absolute(path), is_folder);
+            if (item.kind == FileKind::Link) {
+                const Result<std::string> target = resolve(path, Access::Read);
+                is_folder = target && isFolder(*target);
+            }
+            sorted[{!is_folder, asciiLower(item.name), item.name}] = {item.name, is_folder, ignored,
+                                                                      !is_folder && isSecret(path)};
+        }
+        std::vector<FolderEntry> entries;
+        entries.reserve(sorted.size());
+        for (auto& [order, entry] : sorted)
+            entries.push_back(std::move(entry));
+        return entries;
+    });
+}
+
+Result<std::vector<std::string>> Workspace::secretFiles(const std::atomic<bool>* cancelled) const {
+    return attempt([&] {
+        const Listing listing = *list({}, cancelled, platform::Stamps::No);
+        std::vector<std::string> secrets;
+        for (const Skipped& skipped : listing.skipped)
+            if (skipped.secret)
+                secrets.push_back(skipped.path);
+        std::ranges::copy_if(listing.ignored, std::back_inserter(secrets),
+                             [&](const std::string& path) { return isSecret(path); });
+        std::erase_if(secrets,
+                      [&](const std::string& path) { return path.ends_with('/') || holdsNoCredential(*this, path); });
+        std::ranges::sort(secrets);
+        return secrets;
+    });
+}
+
+} // namespace slop::workspace

@@ -16,11 +16,11 @@ typedef struct mslop_exchange mslop_exchange;
 /* All four are required, may run on any thread, and must not block. */
 typedef struct mslop_provider {
     uint32_t struct_size;
-    /* Answers the provider's defaults, key variable and options. */
+    /* Answers the provider's defaults, key variables and options (schemas/provider-description.json). */
     mslop_status (*describe)(const mslop_sink* answer);
     /* NULL on failure. */
     mslop_exchange* (*open)(void);
-    /* Takes one input (the task, then what arrives for its request) and answers a list of outputs. */
+    /* Takes the task, then what arrives for its request (provider-input.json), and answers provider-output.json. */
     mslop_status (*step)(mslop_exchange* exchange, mslop_bytes input, const mslop_sink* answer);
     /* Called once for each exchange, at any point. */
     void (*close)(mslop_exchange* exchange);

@@ -1,0 +1,218 @@
+#include "common/dialect.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace providers {
+namespace {
+
+/// An error's body may be anything, a proxy's HTML page too.
+Json parseOrNull(const std::string& json) {
+    constexpr int max_depth = 200;
+    const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < max_depth; };
+    Json value = json.size() < max_depth * 2 ? Json::parse(json, nullptr, false) : Json::parse(json, shallow, false);
+    return value.is_discarded() ? Json() : value;
+}
+
+const Json& errorIn(const Json& body) {
+    return field(body.is_array() ? first(body) : body, "error");
+}
+
+bool mentionsAny(const std::string& whole, std::initializer_list<std::string_view> pieces) {
+    return std::ranges::any_of(pieces, [&](std::string_view piece) { return contains(whole, piece); });
+}
+
+/// The status that an error inside a stream would have had by itself.
+int statusOf(const Json& reported, const std::string& words) {
+    if (const std::int64_t code = count(reported, "code"); code >= 400 && code < 600)
+        return static_cast<int>(code);
+    constexpr std::pair<std::string_view, int> statuses[] = {
+        {"invalid_", 400},   {"authentication", 401}, {"billing", 402},
+        {"permission", 403}, {"not_found", 404},      {"rate_limit", 429},
+    };
+    for (const auto& [word, status] : statuses)
+        if (contains(words, word))
+            return status;
+    return 500;
+}
+
+} // namespace
+
+Json describeDialect(const char* own) {
+    Json description = Json::parse(own);
+    description["continues"] = true;
+    description["options_schema"]["type"] = "object";
+    description["options_schema"]["properties"]["extra_body"] = {
+        {"type", "object"}, {"description", "Merged into every request, for settings such as temperature"}};
+    return description;
+}
+
+Json Dialect::step(Json input) {
+    output = Json::object();
+    if (input.contains("task")) {
+        task_ = std::move(input["task"]);
+        const Json messages = std::move(task_["messages"]);
+        if (text(task_, "kind") == "list_models")
+            get(text(task_, "base_url") + modelsPath(), Awaiting::Models);
+        else
+            requestReply(messages);
+    } else if (input.contains("response")) {
+        receive(input["response"]);
+    } else {
+        requestReply(field(input, "more"));
+    }
+    return std::move(output);
+}
+
+void Dialect::requestReply(const Json& messages) {
+    constexpr std::string_view closing = "]}";
+    if (kept_ == 0) {
+        Target start = target();
+        if (field(options(), "extra_body").is_object())
+            start.settings.merge_patch(field(options(), "extra_body"));
+        start.settings.erase(start.history);
+        url_ = text(task_, "base_url") + start.path;
+        added_ = start.settings.empty() ? "{\"" + start.history + "\":[]}"
+                                        : withRawMember(start.settings, start.history, "[]");
+        added_.resize(added_.size() - closing.size());
+        encodeStart();
+        task_.erase("tools");
+    }
+    for (const Json& message : messages)
+        encode(message);
+    const std::size_t keep = std::exchange(kept_, kept_ + added_.size());
+    Json& request = output["request"] = {
+        {"method", "POST"}, {"url", url_}, {"headers", headers()}, {"keep", keep}, {"framing", "sse"}};
+    request["body"] = std::exchange(added_, {}).append(closing);
+    awaiting_ = Awaiting::Reply;
+    beginReply();
+}
+
+void Dialect::get(const std::string& url, Awaiting what) {
+    output["request"] = {{"method", "GET"}, {"url", url}, {"headers", headers()}};
+    awaiting_ = what;
+}
+
+void Dialect::ask(const std::string& url) {
+    get(url, Awaiting::Answer);
+}
+
+void Dialect::receive(const Json& response) {
+    const Awaiting awaited = awaiting_;
+    for (const Json& event : field(response, "events")) {
+        const std::string& data = text(event, "data");
+        if (awaiting_ != Awaiting::Reply || data.empty())
+            continue;
+        if (data == "[DONE]")
+            endStream();
+        else if (const Json value = parseOrNull(data); value.is_null())
+            fail("network", "The stream held an event that is not JSON.", true);
+        else if (!errorIn(value).is_null())
+            failAsReported(errorIn(value));
+        else
+            readEvent(value);
+    }
+    if (field(response, "ended") != true || awaiting_ != awaited || awaited == Awaiting::Nothing)
+        return;
+
+    const int status = static_cast<int>(count(response, "status"));
+    const Json body = parseOrNull(text(response, "body"));
+    if (awaited == Awaiting::Answer)
+        return readAnswer(body), finish();
+    if (!errorIn(body).is_null())
+        return failAsReported(errorIn(body), status >= 300 ? status : 0);
+    if (status >= 300 && body.is_object())
+        return failAsReported(body, status);
+    if (status >= 300 || (awaited == Awaiting::Models && !body.is_object()))
+        return;
+    if (awaited == Awaiting::Reply)
+        return endStream();
+    const std::string next = readModels(body);
+    next.empty() ? finish() : get(text(task_, "base_url") + next, Awaiting::Models);
+}
+
+std::string Dialect::readModels(const Json& page) {
+    for (const Json& entry : field(page, "data"))
+        addModel(text(entry, "id"),
+                 std::max({count(entry, "context_length"), count(entry, "max_model_len"),
+                           count(field(entry, "meta"), "n_ctx")}),
+                 count(field(entry, "top_provider"), "max_completion_tokens"));
+    return {};
+}
+
+void Dialect::addItem(std::string_view json) {
+    added_.append(std::exchange(has_items_, true) ? "," : "").append(json);
+}
+
+void Dialect::say(const char* type, std::string_view more, Json opaque) {
+    if (more.empty() && opaque.is_null())
+        return;
+    Json& parts = output["parts"];
+    if (parts.empty() || text(parts.back(), "type") != type || !field(parts.back(), "opaque").is_null())
+        parts.push_back({{"type", type}, {"text", ""}});
+    parts.back()["text"].get_ref<std::string&>() += more;
+    if (!opaque.is_null())
+        parts.back()["opaque"] = std::move(opaque);
+}
+
+void Dialect::call(const std::string& id, const std::string& name, const std::string& arguments, Json opaque) {
+    output["parts"].push_back({{"type", "tool_call"},
+                               {"id", id},
+                               {"name", name},
+                               {"text", arguments.empty() ? "{}" : arguments},
+                               {"opaque", std::move(opaque)}});
+}
+
+void Dialect::countTokens(std::int64_t input, std::int64_t cache_read, std::int64_t cache_write, std::int64_t written) {
+    output["usage"] = {{"input_tokens", std::max<std::int64_t>(input - cache_read - cache_write, 0)},
+                       {"cache_read_tokens", cache_read},
+                       {"cache_write_tokens", cache_write},
+                       {"output_tokens", written}};
+}
+
+void Dialect::addModel(const std::string& id, std::int64_t context_window, std::int64_t max_output_tokens) {
+    if (id.empty())
+        return;
+    Json& entry = output["models"].emplace_back(Json{{"id", id}});
+    if (context_window > 0)
+        entry["context_window"] = context_window;
+    if (max_output_tokens > 0)
+        entry["max_output_tokens"] = max_output_tokens;
+}
+
+void Dialect::finish() {
+    output["done"] = true;
+    awaiting_ = Awaiting::Nothing;
+}
+
+void Dialect::fail(const char* kind, const std::string& message, bool retry) {
+    output["error"] = {{"kind", kind}, {"message", message}, {"retry", retry}};
+    awaiting_ = Awaiting::Nothing;
+}
+
+void Dialect::failTruncated() {
+    fail("truncated", "");
+}
+
+void Dialect::failRefused(const std::string& reason) {
+    fail("refusal", reason);
+}
+
+void Dialect::failAsReported(const Json& reported, int status) {
+    std::string words = mslop::dump(reported);
+    const std::string message = reported.is_string()                 ? reported.get<std::string>()
+                                : !text(reported, "message").empty() ? text(reported, "message")
+                                                                     : words;
+    std::ranges::transform(words, words.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    status = status ? status : statusOf(reported, words);
+    Json& error = output["error"] = {{"message", message}, {"status", status}};
+    if (mentionsAny(words, {"insufficient_quota", "spend_limit_reached", "credit balance is too low"}))
+        error["kind"] = "billing";
+    else if (status != 429 && mentionsAny(words, {"context_length_exceeded", "context length", "context window",
+                                                  "context size", "prompt is too long", "input token count"}))
+        error["kind"] = "context_overflow";
+    refineError(reported, error);
+    awaiting_ = Awaiting::Nothing;
+}
+
+} // namespace providers

@@ -1,0 +1,1 @@
+slop_add_plugin(deepseek slop_provider_common)

@@ -6,7 +6,16 @@
 #include <QObject>
 #include <memory>
 
+namespace slop {
+class Bus;
+}
+namespace slop::store {
+class Store;
+}
+
 namespace slop::agent {
+
+class Providers;
 
 struct ModelRequest {
     /// Provider name, slash, model id.
@@ -43,6 +52,9 @@ struct ModelProgress {
 /// Requests to models: provider plugins, keys, retries, the traffic log, usage and the spending cap.
 class Models : public QObject {
 public:
+    Models(Bus& bus, Providers& providers, store::Store& store);
+    ~Models() override;
+
     /// The configured model, or else the default of a provider whose key variable is set. Empty if there is none.
     std::string defaultModel() const;
     std::optional<std::int64_t> contextWindow(const std::string& model) const;
@@ -54,6 +66,11 @@ public:
     std::unique_ptr<QObject> call(ModelRequest request, ModelProgress progress);
     /// The bytes that call() would send.
     void preview(ModelRequest request, QObject* receiver, Done<NextRequest> done);
+
+private:
+    struct Shared;
+    class Call;
+    std::unique_ptr<Shared> shared_;
 };
 
 } // namespace slop::agent

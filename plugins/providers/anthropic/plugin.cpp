@@ -30,10 +30,10 @@ std::string encodeBlock(const Json& part) {
     const std::string& content = text(part, "text");
     const Json& opaque = field(part, "opaque");
     if (type == "tool_call") // The arguments go back as the model wrote them, in its order.
-        return withRawMember({{"type", "tool_use"}, {"id", callId(part)}, {"name", text(part, "name")}}, "input",
+        return withRawMember({{"type", "tool_use"}, {"id", text(part, "id")}, {"name", text(part, "name")}}, "input",
                              content);
     if (type == "tool_result") {
-        Json result = {{"type", "tool_result"}, {"tool_use_id", callId(part)}};
+        Json result = {{"type", "tool_result"}, {"tool_use_id", text(part, "id")}};
         if (!content.empty())
             result["content"] = content;
         if (field(part, "is_error") == true)

@@ -53,7 +53,8 @@ void Chat::encode(const Json& message) {
         return addItem(mslop::dump(assistantMessage(message)));
     for (const Json& part : field(message, "parts"))
         if (text(part, "type") == "tool_result")
-            addItem(mslop::dump({{"role", "tool"}, {"tool_call_id", callId(part)}, {"content", text(part, "text")}}));
+            addItem(
+                mslop::dump({{"role", "tool"}, {"tool_call_id", text(part, "id")}, {"content", text(part, "text")}}));
     if (const Json content = userContent(message); content != "")
         addItem(mslop::dump({{"role", "user"}, {"content", content}}));
 }
@@ -64,7 +65,7 @@ Json Chat::assistantMessage(const Json& message) const {
         const Json& opaque = field(part, "opaque");
         if (text(part, "type") == "tool_call") {
             Json& call = encoded["tool_calls"].emplace_back(
-                Json{{"id", callId(part)},
+                Json{{"id", text(part, "id")},
                      {"type", "function"},
                      {"function", {{"name", text(part, "name")}, {"arguments", text(part, "text")}}}});
             if (!opaque.is_null())

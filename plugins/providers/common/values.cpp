@@ -46,16 +46,6 @@ std::string dataUrl(const Json& image_part) {
     return "data:" + text(image_part, "media_type") + ";base64," + text(image_part, "text");
 }
 
-std::string callId(const Json& part) {
-    const std::string& id = text(part, "id");
-    if (id.size() <= 40 && std::ranges::all_of(id, isIdCharacter))
-        return id;
-    std::uint64_t fnv = 0xcbf29ce484222325;
-    for (const unsigned char c : id)
-        fnv = (fnv ^ c) * 0x100000001b3;
-    return "call_" + std::to_string(fnv);
-}
-
 std::string withRawMember(const Json& object, std::string_view key, std::string_view json) {
     std::string result = mslop::dump(object);
     result.back() = ',';

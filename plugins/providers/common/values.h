@@ -15,8 +15,6 @@ std::int64_t count(const Json& object, std::string_view key);
 /// The text of the message's parts of one type, joined by blank lines.
 std::string joined(const Json& message, std::string_view part_type);
 std::string dataUrl(const Json& image_part);
-/// A call's id in the form that every service takes, whichever of them made it.
-std::string callId(const Json& part);
 /// The object's JSON with one more member, last, whose value is JSON text already.
 std::string withRawMember(const Json& object, std::string_view key, std::string_view json);
 std::string urlEncoded(std::string_view value, std::string_view keep = {});

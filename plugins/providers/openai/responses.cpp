@@ -12,7 +12,7 @@ Json assistantItem(const Json& part) {
     Json item = opaque.is_object() ? opaque : Json::object();
     if (type == "tool_call")
         item.update({{"type", "function_call"},
-                     {"call_id", callId(part)},
+                     {"call_id", text(part, "id")},
                      {"name", text(part, "name")},
                      {"arguments", text(part, "text")}});
     else if (item.contains("id"))
@@ -67,7 +67,7 @@ void Responses::encode(const Json& message) {
                 addItem(mslop::dump(item));
         } else if (type == "tool_result") {
             addItem(mslop::dump(
-                {{"type", "function_call_output"}, {"call_id", callId(part)}, {"output", text(part, "text")}}));
+                {{"type", "function_call_output"}, {"call_id", text(part, "id")}, {"output", text(part, "text")}}));
         } else if (type == "image") {
             content.push_back({{"type", "input_image"}, {"image_url", dataUrl(part)}, {"detail", "auto"}});
         } else {

@@ -6,6 +6,9 @@
 
 #include <chrono>
 
+class QObject;
+class QTcpSocket;
+
 namespace slop::api {
 
 /// A running app, as a subcommand sees it. Calls block, so an event loop that owns state hands them to the pool.
@@ -27,9 +30,14 @@ public:
 
     Result<Json> send(const CommandInfo& info, Json fields, std::chrono::milliseconds timeout) const;
 
+    /// Does not block. Destroying the receiver hangs up, which withdraws a request that waits for approval.
+    void start(const CommandInfo& info, Json fields, QObject* receiver, Done<Json> done) const;
+
     const Connection& connection() const { return connection_; }
 
 private:
+    void request(QTcpSocket& socket, const CommandInfo& info, Json fields) const;
+
     Connection connection_;
 };
 

@@ -36,13 +36,15 @@ public:
     /// registered. A port that was taken is reported as a Notice.
     Result<> start();
 
-    /// Such as "http://127.0.0.1:8999".
+    /// Such as "http://127.0.0.1:8999"; empty until it has started.
     std::string url() const;
     /// The ordinary token.
-    const std::string& token() const;
+    std::string token() const;
 
 private:
     struct Parts;
+    Bus& bus_;
+    ServerOptions options_;
     std::unique_ptr<Parts> parts_;
 };
 

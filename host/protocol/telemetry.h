@@ -61,12 +61,6 @@ struct GetTelemetry {
     using Reply = Telemetry;
 };
 
-struct ApiStatus {
-    std::string status;
-    std::string version;
-    SLOP_FIELDS(status, version)
-};
-
 struct ApiAccess {
     std::string url;
     std::vector<std::string> connection_files;

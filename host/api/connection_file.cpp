@@ -1,5 +1,6 @@
 #include "api/connection_file.h"
 
+#include "platform/confinement.h"
 #include "platform/resources.h"
 #include "protocol/json.h"
 
@@ -38,6 +39,7 @@ ConnectionFile::ConnectionFile(fs::path path, Connection connection)
     std::error_code error;
     if (fs::create_directories(path_.parent_path(), error))
         fs::permissions(path_.parent_path(), fs::perms::owner_all, error);
+    platform::hideFromConfined(path_);
     QTemporaryFile draft(platform::toQString(path_) + ".XXXXXX");
     const bool written =
         draft.open() && draft.write((dumpJson(toJson(connection_)) + '\n').c_str()) > 0 && draft.flush();

@@ -119,7 +119,7 @@ private slots:
 
     void telemetryFlowsToSystemSubscribers() {
         EventApp app;
-        app.bus.answer<GetFrames>(&app.bus, [](const GetFrames&) { return Frames{60, 3}; });
+        app.bus.answer<GetFrames>(&app.server, [](const GetFrames&) { return Frames{60, 3}; });
         Listener listener(app.server, {{"categories", {"system"}}});
         listener.next();
         const auto sample = decodeJson<Telemetry>(listener.next().at("data"));

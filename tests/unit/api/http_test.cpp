@@ -35,8 +35,8 @@ struct Hang {
 
 struct EchoApp {
     explicit EchoApp(api::ServerOptions options = freePortOptions()) : server(bus, std::move(options)) {
-        bus.answer<ReadEcho>(&bus, [](const Echoed& echoed) { return echoed; });
-        bus.answer<WriteEcho>(&bus, [](const Echoed& echoed) { return echoed; });
+        bus.answer<ReadEcho>(&server, [](const Echoed& echoed) { return echoed; });
+        bus.answer<WriteEcho>(&server, [](const Echoed& echoed) { return echoed; });
         bus.handle<Hang>(&server, [this](const Hang&, Principal, Done<> done) {
             hanging = std::move(done);
             client = api::callingClient();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/command.h"
 #include "protocol/conversation.h"
 #include "protocol/effects.h"
 #include "workspace/workspace.h"
@@ -36,6 +37,9 @@ struct Proposal {
     /// Set when `workspace` is a private copy of this project that the user chose to review as a whole. File changes
     /// there, and commands with no network and no view of the user's documents, proceed unasked; all else asks.
     std::optional<fs::path> copy_of;
+    /// For file changes under conductor/ that a person has already accepted elsewhere: they land without a dialog.
+    /// It fails for anything else, and for the ordinary principal.
+    std::optional<Principal> accepted_by;
 };
 
 enum class Verdict { Done, Failed, Rejected, Withdrawn };
@@ -46,6 +50,8 @@ struct Outcome {
     std::string report;
     /// Of a command that ran to its end.
     std::optional<int> exit_code;
+    /// Withdrawn because a file is no longer what the changes were made from.
+    bool stale = false;
 };
 
 /// Called on the event loop, and never before submit() returns.

@@ -16,6 +16,10 @@ const ConfinementSupport& confinementSupport() {
     return none;
 }
 
+bool overlayCovers(const fs::path&, const fs::path&) {
+    return false;
+}
+
 std::vector<std::string> confineLaunch(Launch&, const Confinement&, const fs::path&) {
     throw Failure(ErrorCode::Unavailable, "This system offers no way to confine a program.");
 }

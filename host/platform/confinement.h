@@ -22,6 +22,8 @@ struct Confinement {
     std::vector<fs::path> writable;
     std::vector<fs::path> read_only;
     std::vector<fs::path> hidden;
+    /// Folders that can be read, and whose writes are dropped or, without overlays, refused.
+    std::vector<fs::path> borrowed;
     bool network = false;
     /// Hides the home folder and other places for documents, except toolchains and the paths above. Build caches can
     /// be read, and writes to them are dropped.
@@ -44,6 +46,9 @@ const ConfinementSupport& confinementSupport();
 
 /// "bubblewrap", "landlock" or "unconfined".
 const char* confinerName(Confiner confiner);
+
+/// Whether what an overlay wrote to `writes` stands in for this path of the folder, or has removed it.
+bool overlayCovers(const fs::path& writes, const fs::path& path);
 
 /// The caches of the build tools that are installed, some of which may not exist yet.
 std::vector<fs::path> buildCaches();

@@ -6,6 +6,7 @@
 #include <QProcess>
 #include <QStandardPaths>
 #include <fstream>
+#include <sys/xattr.h>
 
 namespace slop::platform {
 namespace {
@@ -125,6 +126,20 @@ ConfinementSupport probeConfinement() {
 const ConfinementSupport& confinementSupport() {
     static const ConfinementSupport support = probeConfinement();
     return support;
+}
+
+bool overlayCovers(const fs::path& writes, const fs::path& path) {
+    fs::path step = writes;
+    for (const fs::path& name : path) {
+        std::error_code ignored;
+        const fs::file_status status = fs::symlink_status(step /= name, ignored);
+        if (!fs::exists(status))
+            return false;
+        if (char opaque = 0; !fs::is_directory(status) ||
+                             (::lgetxattr(step.c_str(), "user.overlay.opaque", &opaque, 1) == 1 && opaque == 'y'))
+            break;
+    }
+    return true;
 }
 
 std::vector<std::string> confineLaunch(Launch& launch, const Confinement& confinement, const fs::path& directory) {

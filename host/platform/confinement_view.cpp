@@ -174,6 +174,8 @@ FileView viewOf(const Confinement& confinement, const fs::path& program, const f
         place(view, path, Sight::Writable);
     for (const fs::path& path : confinement.read_only)
         place(view, path, Sight::ReadOnly);
+    for (const fs::path& path : confinement.borrowed)
+        place(view, path, Sight::Borrowed);
     for (const fs::path& path : confinement.hidden)
         place(view, path, Sight::Hidden);
     hideSockets(view);

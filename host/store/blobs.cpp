@@ -30,20 +30,19 @@ std::optional<std::string> Blobs::get(const std::string& hash) {
     return bytes && platform::sha256(*bytes) == hash ? bytes : std::nullopt;
 }
 
-bool Blobs::has(std::string_view hash) {
-    return database().integer("SELECT 1 FROM blobs WHERE hash = ?", {hash}).has_value();
+std::set<std::string, std::less<>> Blobs::hashes() {
+    std::set<std::string, std::less<>> all;
+    database().query("SELECT hash FROM blobs", {}, [&](const Row& row) { all.emplace_hint(all.end(), row.view(0)); });
+    return all;
 }
 
-void Blobs::keepOnly(const std::set<std::string, std::less<>>& hashes) {
+void Blobs::keepOnly(const std::set<std::string, std::less<>>& kept) {
+    const std::set<std::string, std::less<>> all = hashes();
     Database& blobs = database();
-    std::vector<std::string> unused;
-    blobs.query("SELECT hash FROM blobs", {}, [&](const Row& row) {
-        if (!hashes.contains(row.view(0)))
-            unused.push_back(row.text(0));
-    });
     blobs.transaction([&] {
-        for (const std::string& hash : unused)
-            blobs.run("DELETE FROM blobs WHERE hash = ?", {hash});
+        for (const std::string& hash : all)
+            if (!kept.contains(hash))
+                blobs.run("DELETE FROM blobs WHERE hash = ?", {hash});
     });
 }
 

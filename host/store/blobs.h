@@ -22,8 +22,8 @@ public:
     void put(std::span<const Content> contents);
     /// Nothing if it is missing or damaged.
     std::optional<std::string> get(const std::string& hash);
-    bool has(std::string_view hash);
-    void keepOnly(const std::set<std::string, std::less<>>& hashes);
+    std::set<std::string, std::less<>> hashes();
+    void keepOnly(const std::set<std::string, std::less<>>& kept);
     std::int64_t bytesUsed();
 
 private:

@@ -1,0 +1,178 @@
+#include "gate/command_terms.h"
+
+#include "gate/applier.h"
+#include "gate/timeline.h"
+#include "gate/wording.h"
+#include "workspace/private_copy.h"
+
+#include <QDir>
+#include <algorithm>
+
+namespace slop::gate {
+namespace {
+
+constexpr double default_timeout_s = 120;
+constexpr double max_timeout_s = 4 * 3600;
+constexpr std::size_t max_script_bytes = 1 << 20;
+
+std::vector<std::string> secretsIn(const workspace::Workspace& workspace, const workspace::Listing& listing) {
+    std::vector<std::string> paths = listing.ignored;
+    std::ranges::transform(listing.skipped, std::back_inserter(paths), &Skipped::path);
+    std::erase_if(paths, [&](const std::string& path) { return !workspace.isSecret(path); });
+    return paths;
+}
+
+std::vector<std::string> limitsOfUndo(const Preview& preview, const workspace::Listing& listing) {
+    if (!preview.in_project)
+        return {"It runs in a private copy, whose changes are reviewed before they reach the project."};
+    std::vector<std::string> limits;
+    if (!listing.ignored.empty())
+        limits.push_back("What git ignores: " + listed(listing.ignored, 5) + ".");
+    const std::uint64_t largest = workspace::largestCovered(listing, snapshotBudget(storageLimit(*preview.settings)));
+    std::vector<std::string> large;
+    for (const workspace::FileStamp& file : listing.files)
+        if (file.size > largest)
+            large.push_back(file.path);
+    if (!large.empty())
+        limits.push_back("Files too large to keep a copy of: " + listed(large, 5) + ".");
+    limits.emplace_back("Anything outside the project, in .git, or sent over the network.");
+    return limits;
+}
+
+fs::path usersPath(const std::string& text) {
+    return text.starts_with("~/") ? platform::toPath(QDir::homePath()) / text.substr(2) : fs::path(text);
+}
+
+platform::Confinement confinementFor(const Preview& preview) {
+    const fs::path& root = preview.workspace().root();
+    platform::Confinement confinement{.network = preview.effect().network, .strict = preview.proposal.copy_of.has_value()};
+    if (confinement.strict) {
+        confinement.read_only = workspace::PrivateCopy::borrowedFolders(root);
+    } else {
+        confinement.writable = platform::buildCaches();
+        for (const std::string& folder : preview.settings->user.commands.writable)
+            if (const fs::path path = usersPath(folder); path.is_absolute())
+                confinement.writable.push_back(path);
+        for (const std::string& secret : preview.workspace().policy().allowed_secrets)
+            if (const fs::path path = usersPath(secret); *path.lexically_relative(root).begin() == "..")
+                confinement.read_only.push_back(path);
+    }
+    return confinement;
+}
+
+} // namespace
+
+void checkScript(const std::string& script) {
+    if (script.find_first_not_of(" \t\r\n") == std::string::npos)
+        throw Failure(ErrorCode::Invalid, "The script is empty.");
+    if (script.find('\0') != std::string::npos)
+        throw Failure(ErrorCode::Invalid, "The script holds a NUL character, which a shell would drop unseen.");
+    if (script.size() > max_script_bytes)
+        throw Failure(ErrorCode::TooLarge, "The script is longer than 1 MiB. Write it to a file first.");
+}
+
+void previewCommand(Preview& preview) {
+    const Effect& effect = preview.effect();
+    checkScript(*preview.approval.script);
+    if (effect.interpreter.empty())
+        throw Failure(ErrorCode::Invalid, "The command names no interpreter.");
+    if (effect.timeout_s && !(*effect.timeout_s > 0))
+        throw Failure(ErrorCode::Invalid, "timeout_s must be more than 0.");
+    const platform::ConfinementSupport& support = platform::confinementSupport();
+    const workspace::Listing listing = *preview.workspace().list();
+    CommandTerms& terms = preview.approval.command ? *preview.approval.command : preview.approval.command.emplace();
+    terms.interpreter = effect.interpreter;
+    terms.directory = preview.workspace().root().string();
+    terms.timeout_s = std::min(effect.timeout_s.value_or(default_timeout_s), max_timeout_s);
+    terms.network = effect.network || support.confiner == platform::Confiner::None;
+    terms.confinement = platform::confinerName(support.confiner);
+    terms.caveats = support.caveats;
+    terms.not_undoable = limitsOfUndo(preview, listing);
+    terms.can_grant = preview.proposal.origin.kind != OriginKind::Outside && !preview.proposal.origin.scope.empty();
+    terms.can_rehearse = support.confiner != platform::Confiner::None;
+    if (support.confiner == platform::Confiner::None)
+        return;
+    preview.confinement = confinementFor(preview);
+    for (const fs::path& folder : preview.confinement->writable)
+        terms.writable.push_back(folder.string());
+    if (support.confiner == platform::Confiner::Bubblewrap)
+        terms.hidden = secretsIn(preview.workspace(), listing);
+}
+
+bool staysInCopy(const Preview& preview) {
+    const Approval& approval = preview.approval;
+    return approval.kind == RequestKind::Files ||
+           (approval.kind == RequestKind::Command && !approval.command->network &&
+            platform::confinementSupport().confiner == platform::Confiner::Bubblewrap);
+}
+
+void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
+                  const workspace::Listing& listing) {
+    const fs::path& root = workspace.root();
+    for (const std::string& secret : secretsIn(workspace, listing))
+        confinement.hidden.push_back(root / secret);
+    std::set<std::string> folders{""};
+    std::string_view last_folder;
+    for (const workspace::FileStamp& file : listing.files)
+        if (const auto folder = std::string_view(file.path).substr(0, file.path.rfind('/') + 1); folder != last_folder) {
+            last_folder = folder;
+            for (std::string& above : foldersAbove(file.path))
+                folders.insert(std::move(above));
+        }
+    folders.insert(listing.ignored.begin(), listing.ignored.end());
+    for (const std::string& folder : folders)
+        if (std::error_code absent; fs::exists(root / folder / ".git", absent))
+            confinement.read_only.push_back(root / folder / ".git");
+}
+
+platform::ProcessSpec processFor(const Preview& preview, const std::string& script,
+                                 std::optional<platform::Confinement> confinement) {
+    const CommandTerms& terms = *preview.approval.command;
+    const UserSettings& user = preview.settings->user;
+    platform::ProcessSpec spec{
+        .command = terms.interpreter,
+        .directory = preview.workspace().root(),
+        .script = platform::ScriptFile{preview.effect().script_suffix.value_or(""), script},
+        .environment = {{"PAGER", "cat"},
+                        {"GIT_PAGER", "cat"},
+                        {"GIT_EDITOR", "false"},
+                        {"GIT_TERMINAL_PROMPT", "0"},
+                        {"GIT_OPTIONAL_LOCKS", "0"},
+                        {"PYTHONUNBUFFERED", "1"},
+                        {"NO_COLOR", "1"},
+                        {"TERM", "dumb"}},
+        .pass_env = user.commands.pass_env,
+        .deadline = std::chrono::milliseconds(static_cast<std::int64_t>(terms.timeout_s * 1000)),
+        .confinement = std::move(confinement)};
+    for (const auto& [name, provider] : user.providers)
+        spec.withhold_env.push_back(provider.api_key_env.value_or(""));
+    for (const auto& [name, server] : user.mcp_servers)
+        spec.withhold_env.push_back(server.token_env.value_or(""));
+    return spec;
+}
+
+std::optional<std::string> hindranceIn(const std::string& output, const CommandTerms& terms, bool network) {
+    const QString text = QString::fromStdString(output);
+    const auto mentions = [&](std::initializer_list<const char*> signs) {
+        return std::ranges::any_of(signs, [&](const char* sign) { return text.contains(sign, Qt::CaseInsensitive); });
+    };
+    const bool denied = mentions({"Permission denied", "EACCES", "Operation not permitted"});
+    if (text.startsWith("bwrap: "))
+        return "The confinement could not be set up.";
+    if (mentions({"Read-only file system", "EROFS"}))
+        return "It tried to write outside the project, or to .git.";
+    if (!network && mentions({"Network is unreachable", "ENETUNREACH", "EAI_AGAIN", "ENOTFOUND", "resolve host",
+                              "name resolution", "Connection refused", "ECONNREFUSED", "Couldn't connect", "dial tcp",
+                              "Could not connect", "Failed to establish a new connection"}))
+        return "It tried to use the network, or a server on this machine.";
+    for (const std::string& secret : terms.hidden)
+        if (denied && mentions({fs::path(secret).filename().string().c_str()}))
+            return "It tried to use " + secret + ", a secret file.";
+    if (mentions({"docker.sock", "Docker daemon", "connect to bus", "open display", "no new privileges"}))
+        return "It tried to use a service of this machine.";
+    if (denied && terms.confinement == "landlock")
+        return "It was denied a file or a socket.";
+    return std::nullopt;
+}
+
+} // namespace slop::gate

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gate/preview.h"
+#include "platform/process.h"
+
+// How a script runs. Errors are thrown as a Failure.
+namespace slop::gate {
+
+void checkScript(const std::string& script);
+
+/// Fills in the command's terms and its confinement. For the pool.
+void previewCommand(Preview& preview);
+
+/// Whether, in a private copy, this can have no effect beyond the copy.
+bool staysInCopy(const Preview& preview);
+
+/// Puts the project's secrets, as listed now, out of reach, and makes its repositories read-only. For the pool.
+void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
+                  const workspace::Listing& listing);
+
+platform::ProcessSpec processFor(const Preview& preview, const std::string& script,
+                                 std::optional<platform::Confinement> confinement);
+
+/// How the confinement seems to have caused what this output tells of.
+std::optional<std::string> hindranceIn(const std::string& output, const CommandTerms& terms, bool network);
+
+} // namespace slop::gate

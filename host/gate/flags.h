@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gate/applier.h"
+#include "protocol/diff.h"
+
+namespace slop::gate {
+
+/// Files and folders that steer a tool, or that one runs by itself: ours, an editor's, an agent's, CI's or git's.
+std::span<const std::string_view> settingsNames();
+bool isSettingsPath(const std::string& path);
+
+/// A large deletion, and a settings file.
+void flagContent(FileDiff& file);
+void flagMode(FileDiff& file, unsigned new_mode);
+
+/// What has happened, or would, as flagged diffs. For the pool.
+std::vector<FileDiff> diffSteps(std::vector<FileStep> steps);
+
+} // namespace slop::gate

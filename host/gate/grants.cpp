@@ -1,0 +1,89 @@
+#include "gate/grants.h"
+
+#include "gate/audit.h"
+#include "platform/hash.h"
+
+#include <algorithm>
+
+namespace slop::gate {
+namespace {
+
+std::string grantKey(const Preview& preview, const std::string& script) {
+    const Proposal& proposal = preview.proposal;
+    // Every worker of a track has a copy of its own.
+    const fs::path place = proposal.copy_of.value_or(preview.workspace().root());
+    return platform::sha256(dumpJson({proposal.origin.scope, preview.effect().interpreter,
+                                      toJson(preview.effect().script_suffix), platform::sha256(script), place.string(),
+                                      preview.in_project, preview.approval.command->confinement}));
+}
+
+} // namespace
+
+Grants::Grants(Bus& bus, store::Store& store) : bus_(bus), store_(store) {
+    store.now([&](store::Database& database) {
+        database.query("SELECT id, uses, record FROM grants ORDER BY id", {}, [&](const store::Row& row) {
+            Entry& entry = entries_.emplace_back(*fromJsonText<Entry>(row.view(2)));
+            entry.grant.id = row.integer(0);
+            entry.grant.uses = row.integer(1);
+        });
+    });
+    bus.answer<ListGrants>(this, [this](const ListGrants&) {
+        ListGrants::Reply reply;
+        std::ranges::transform(entries_, std::back_inserter(reply.grants), &Entry::grant);
+        return reply;
+    });
+    bus.handle<RevokeGrant>(this, [this](const RevokeGrant& command, Principal principal, Done<> done) {
+        revoke(command.id, principal, std::move(done));
+    });
+}
+
+Grants::Entry Grants::entryFor(const Permit& permit) {
+    const Origin& origin = permit.shown->proposal.origin;
+    return {{0, origin.scope, origin.label, permit.script, !permit.confinement || permit.confinement->network,
+             !permit.confinement, permit.consent.time_ms},
+            grantKey(*permit.shown, permit.script),
+            permit.shown->effect().network};
+}
+
+void Grants::save(store::Database& database, Entry& entry, const std::string& request) {
+    entry.grant.id = database.run("INSERT INTO grants (record) VALUES (?)", {dumpJson(toJson(entry))});
+    audit::record(database, "granted", request, toJson(entry.grant));
+}
+
+void Grants::adopt(const Entry& entry) {
+    entries_.push_back(entry);
+    bus_.publish(GrantsChanged{});
+}
+
+std::optional<Grant> Grants::use(const Preview& preview) {
+    if (entries_.empty() || preview.approval.kind != RequestKind::Command)
+        return std::nullopt;
+    const std::string key = grantKey(preview, *preview.approval.script);
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+        return entry.key == key && (!preview.effect().network || entry.asked_for_network || entry.grant.network);
+    });
+    if (found == entries_.end())
+        return std::nullopt;
+    ++found->grant.uses;
+    const Grant grant = found->grant;
+    store_.run(
+        this,
+        [id = grant.id](store::Database& database) { database.run("UPDATE grants SET uses = uses + 1 WHERE id = ?", {id}); },
+        [this](const Result<>&) { bus_.publish(GrantsChanged{}); });
+    return grant;
+}
+
+void Grants::revoke(std::int64_t id, Principal principal, Done<> done) {
+    if (std::erase_if(entries_, [&](const Entry& entry) { return entry.grant.id == id; }) == 0)
+        throw Failure(ErrorCode::NotFound, "There is no grant " + std::to_string(id) + ".");
+    bus_.publish(GrantsChanged{});
+    store_.run(
+        this,
+        [id, principal](store::Database& database) {
+            database.run("DELETE FROM grants WHERE id = ?", {id});
+            audit::record(database, "revoked", std::nullopt, {{"grant", id}, {"by", nameOf(principal)}});
+        },
+        std::move(done));
+}
+
+} // namespace slop::gate

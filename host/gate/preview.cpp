@@ -19,8 +19,9 @@ Json contentHash(const std::optional<std::string>& bytes) {
 
 /// Raw bytes go in as hashes, since JSON text would make two invalid sequences alike.
 std::string digestOf(const Approval& approval, const std::vector<FileChange>& changes) {
-    Json bound{toJson(approval.kind),       approval.tool,          contentHash(approval.script),
-               toJson(approval.command),    contentHash(approval.url), contentHash(approval.arguments)};
+    Json bound{toJson(approval.kind),        approval.tool,
+               contentHash(approval.script), toJson(approval.command),
+               contentHash(approval.url),    contentHash(approval.arguments)};
     for (const FileChange& change : changes)
         bound.push_back({contentHash(change.path), contentHash(change.before), contentHash(change.after),
                          contentHash(change.moved_from), toJson(change.mode)});
@@ -36,7 +37,7 @@ std::vector<FileDiff> flaggedDiffs(const std::vector<FileChange>& changes, const
     for (FileDiff& file : files) {
         flagContent(file);
         if (const auto mode = modes.find(file.path); mode != modes.end())
-            flagMode(file, *mode);
+            flagMode(file, mode->second);
         if (!file.after || file.binary)
             continue;
         if (const std::optional<int> line = index.addedSyntaxError(file.path, file.before.value_or(""), *file.after))

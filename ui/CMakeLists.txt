@@ -1,4 +1,5 @@
 find_package(Qt6 REQUIRED COMPONENTS Svg GLOBAL)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET GLOBAL md4c)
 find_path(SLOP_ICON_DIR bootstrap.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED
   DOC "The SVG files of Bootstrap Icons 1.10 or newer")
 
@@ -15,7 +16,7 @@ list(FILTER app_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(slop_ui_objects OBJECT ${model_sources} ${widget_sources} ${app_sources})
 set_target_properties(slop_ui_objects PROPERTIES AUTOMOC ON)
 target_include_directories(slop_ui_objects PUBLIC .)
-target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets Qt6::Svg)
+target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets Qt6::Svg PkgConfig::md4c)
 slop_precompile(slop_ui_objects widgets)
 
 file(GLOB icons "${SLOP_ICON_DIR}/*.svg")

@@ -1,0 +1,239 @@
+#include "widgets/transcript/outline.h"
+
+#include <QRegularExpression>
+
+namespace slop::ui {
+namespace {
+
+constexpr int glimpse_lines = 6;
+
+std::string spellOut(const std::string& arguments) {
+    const Result<Json> parsed = parseJson(arguments);
+    if (!parsed || !parsed->is_object())
+        return arguments;
+    std::string text;
+    for (const auto& [name, value] : parsed->get_ref<const Json::object_t&>()) {
+        const std::string shown = value.is_string() ? value.get<std::string>() : dumpJson(value);
+        text += name + (shown.find('\n') == shown.npos ? ": " : ":\n") + shown + (shown.ends_with('\n') ? "" : "\n");
+    }
+    return text;
+}
+
+TextFormat formatOf(const Entry& entry, EntrySection section) {
+    const bool written_by_model = entry.role == EntryRole::Ai || entry.summary.value_or(false);
+    return written_by_model && section != EntrySection::Context ? TextFormat::Markdown : TextFormat::Plain;
+}
+
+bool holdsText(std::string_view source, const QString& needle) {
+    return QString::fromUtf8(source).contains(needle, Qt::CaseInsensitive);
+}
+
+/// Markup may lie between the words of a match, but not within one.
+QString longestWord(const QString& needle) {
+    static const QRegularExpression separator("\\W+", QRegularExpression::UseUnicodePropertiesOption);
+    return std::ranges::max(needle.split(separator), {}, &QString::size);
+}
+
+} // namespace
+
+TranscriptOutline::TranscriptOutline(const DiscussionModel& model) : model_(model) {
+    frame_.setSingleShot(true);
+    frame_.setInterval(16);
+    connect(&frame_, &QTimer::timeout, this, [this] {
+        for (const int row : std::exchange(grown_rows_, {}))
+            refreshRow(row, true);
+    });
+    connect(&model, &DiscussionModel::rowGrew, this, [this](int row) {
+        grown_rows_.insert(row);
+        if (!frame_.isActive())
+            frame_.start();
+    });
+    connect(&model, &DiscussionModel::modelReset, this, &TranscriptOutline::rebuild);
+    connect(&model, &DiscussionModel::rowsInserted, this,
+            [this](const QModelIndex&, int row) { refreshRow(row, false); });
+    connect(&model, &DiscussionModel::dataChanged, this, [this](const QModelIndex& index) {
+        arguments_.erase(model_.entry(index.row()).id);
+        refreshRow(index.row(), false);
+    });
+    rebuild();
+}
+
+int TranscriptOutline::firstPieceOf(int row) const {
+    return static_cast<int>(std::ranges::lower_bound(pieces_, row, {}, &Piece::row) - pieces_.begin());
+}
+
+bool TranscriptOutline::isFold(int index) const {
+    return piece(index).kind == Piece::Kind::Fold;
+}
+
+void TranscriptOutline::toggle(int index) {
+    const std::pair key(entryOf(index).id, piece(index).section);
+    if (!unfolded_.erase(key))
+        unfolded_.insert(key);
+    refreshRow(piece(index).row, false);
+}
+
+std::string_view TranscriptOutline::source(const Entry& entry, EntrySection section) const {
+    const auto view = [](const std::optional<std::string>& text) { return text ? std::string_view(*text) : ""; };
+    if (section != EntrySection::Arguments)
+        return section == EntrySection::Body ? entry.text
+                                             : view(section == EntrySection::Context ? entry.context : entry.reasoning);
+    const auto [spelled, added] = arguments_.try_emplace(entry.id);
+    if (added)
+        spelled->second = spellOut(entry.arguments.value_or(""));
+    return spelled->second;
+}
+
+std::vector<Piece> TranscriptOutline::piecesOf(int row) const {
+    const Entry& entry = model_.entry(row);
+    std::vector<Piece> pieces{{row, Piece::Kind::Head}};
+    const auto addText = [&](EntrySection section) {
+        for (Segment& segment : cutIntoSegments(source(entry, section), formatOf(entry, section)))
+            pieces.push_back({row, Piece::Kind::Text, section, std::move(segment)});
+    };
+    const auto addFolded = [&](EntrySection section) {
+        if (source(entry, section).empty())
+            return;
+        pieces.push_back({row, Piece::Kind::Fold, section});
+        if (isOpen(entry, section))
+            addText(section);
+    };
+    if (entry.role == EntryRole::Tool) {
+        pieces.push_back({row, Piece::Kind::Fold});
+        if (isOpen(entry, EntrySection::Body)) {
+            addText(EntrySection::Arguments);
+            addText(EntrySection::Body);
+        } else if (entry.state != EntryState::Done && !entry.text.empty()) {
+            pieces.push_back({row, Piece::Kind::Text, EntrySection::Body, lastLines(entry.text, glimpse_lines)});
+        }
+    } else {
+        addFolded(EntrySection::Reasoning);
+        addText(EntrySection::Body);
+        if (!entry.images.empty())
+            pieces.push_back({row, Piece::Kind::Images});
+        addFolded(EntrySection::Context);
+    }
+    pieces.push_back({row, Piece::Kind::Foot});
+    return pieces;
+}
+
+void TranscriptOutline::rebuild() {
+    pieces_.clear();
+    grown_rows_.clear();
+    arguments_.clear();
+    pieces_.reserve(static_cast<std::size_t>(model_.rowCount()) * 4);
+    for (int row = 0; row < model_.rowCount(); ++row)
+        std::ranges::move(piecesOf(row), std::back_inserter(pieces_));
+    emit reset();
+}
+
+void TranscriptOutline::refreshRow(int row, bool only_grew) {
+    const std::vector<Piece> fresh = piecesOf(row);
+    auto old_begin = pieces_.begin() + firstPieceOf(row);
+    const auto old_end = pieces_.begin() + firstPieceOf(row + 1);
+    auto fresh_begin = fresh.begin();
+    if (only_grew)
+        std::tie(old_begin, fresh_begin) = std::mismatch(old_begin, old_end, fresh.begin(), fresh.end());
+    const auto first = static_cast<int>(old_begin - pieces_.begin());
+    const auto removed = static_cast<int>(old_end - old_begin);
+    pieces_.insert(pieces_.erase(old_begin, old_end), fresh_begin, fresh.end());
+    emit spliced(first, removed, static_cast<int>(fresh.end() - fresh_begin));
+}
+
+std::vector<TextBlock> TranscriptOutline::blocks(int index) const {
+    const auto& [row, kind, section, segment] = piece(index);
+    if (kind != Piece::Kind::Text)
+        return {};
+    const Entry& entry = model_.entry(row);
+    const std::string_view text = source(entry, section).substr(segment.begin, segment.end - segment.begin);
+    if (formatOf(entry, section) == TextFormat::Markdown)
+        return parseMarkdown(segment.reopening + std::string(text));
+    const bool prose = entry.role == EntryRole::User && section == EntrySection::Body;
+    return {literalBlock(text, prose ? TextBlock::Kind::Paragraph : TextBlock::Kind::Code)};
+}
+
+/// What stood between this piece's text and the previous one's.
+QString TranscriptOutline::joint(int index) const {
+    const std::size_t begin = piece(index).segment.begin;
+    return begin == 0 ? "\n\n" : source(entryOf(index), piece(index).section)[begin - 1] == '\n' ? "\n" : "";
+}
+
+QString TranscriptOutline::text(TextPlace from, TextPlace to) const {
+    QString all;
+    for (int index = from.piece; index <= std::min(to.piece, size() - 1); ++index) {
+        if (piece(index).kind != Piece::Kind::Text)
+            continue;
+        QString part = plainText(blocks(index));
+        if (index == to.piece)
+            part.truncate(to.offset);
+        all += (all.isEmpty() ? "" : joint(index)) + part.mid(index == from.piece ? from.offset : 0);
+    }
+    return all;
+}
+
+bool TranscriptOutline::continuesCode(int index) const {
+    const auto& [row, kind, section, segment] = piece(index);
+    if (segment.begin == 0 || piece(index - 1).kind != Piece::Kind::Text)
+        return false;
+    const bool fenced = std::ranges::count(segment.reopening, '\n') == 1;
+    return fenced || formatOf(entryOf(index), section) == TextFormat::Plain;
+}
+
+QString TranscriptOutline::code(int index, int block) const {
+    for (; block == 0 && continuesCode(index); --index)
+        block = static_cast<int>(blocks(index - 1).size()) - 1;
+    QString whole;
+    for (;; block = 0) {
+        const std::vector<TextBlock> all = blocks(index);
+        if (block < 0 || block >= std::ssize(all))
+            return whole;
+        whole += all[block].cells.front().text;
+        if (block + 1 < std::ssize(all) || !continuesCode(++index))
+            return whole;
+        whole += joint(index);
+    }
+}
+
+void TranscriptOutline::unfoldMatches(int row, const QString& needle) {
+    for (int index = firstPieceOf(row); index < firstPieceOf(row + 1); ++index)
+        if (isFold(index) && !isOpen(index) && holdsText(source(entryOf(index), piece(index).section), needle))
+            toggle(index);
+}
+
+std::vector<int> TranscriptOutline::candidatesIn(int row, const QString& needle) {
+    unfoldMatches(row, needle);
+    const QString word = longestWord(needle);
+    std::vector<int> matches;
+    for (int index = firstPieceOf(row), end = firstPieceOf(row + 1); index < end; ++index)
+        if (const auto& [in_row, kind, section, segment] = piece(index);
+            kind == Piece::Kind::Text &&
+            holdsText(source(entryOf(index), section).substr(segment.begin, segment.end - segment.begin), word))
+            matches.push_back(index);
+    return matches;
+}
+
+std::optional<TextPlace> TranscriptOutline::find(const QString& needle, TextPlace from, bool backward) {
+    const int rows = model_.rowCount();
+    if (needle.isEmpty() || rows == 0)
+        return {};
+    const int first_row = piece(std::min(from.piece, size() - 1)).row;
+    for (int step = 0; step <= rows; ++step) {
+        std::vector<int> candidates = candidatesIn((first_row + (backward ? rows - step : step)) % rows, needle);
+        if (backward)
+            std::ranges::reverse(candidates);
+        for (const int index : candidates) {
+            if (step == 0 && (backward ? index > from.piece : index < from.piece))
+                continue;
+            const QString text = plainText(blocks(index));
+            const bool at_start = step == 0 && index == from.piece;
+            const qsizetype offset = backward ? text.left(at_start ? from.offset + needle.size() - 1 : -1)
+                                                    .lastIndexOf(needle, -1, Qt::CaseInsensitive)
+                                              : text.indexOf(needle, at_start ? from.offset : 0, Qt::CaseInsensitive);
+            if (offset >= 0)
+                return TextPlace{index, static_cast<int>(offset)};
+        }
+    }
+    return {};
+}
+
+} // namespace slop::ui

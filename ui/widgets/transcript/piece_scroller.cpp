@@ -31,8 +31,10 @@ void PieceScroller::restart() {
     slots_.reserve(outline_.size());
     for (int index = 0; index < outline_.size(); ++index)
         slots_.push_back(estimate(index));
-    top_ = offset_ = 0;
-    following_ = true;
+    // An edit makes a new branch of the same discussion, and the reader stays by what was edited.
+    following_ |= std::exchange(discussion_, outline_.model().info().id) != outline_.model().info().id;
+    top_ = outline_.firstPieceOf(top_row_);
+    offset_ = 0;
     emit changed();
 }
 
@@ -100,6 +102,7 @@ void PieceScroller::normalise() {
 
 std::vector<PieceScroller::Shown> PieceScroller::settle() {
     normalise();
+    top_row_ = top_ < outline_.size() ? outline_.piece(top_).row : 0;
     std::vector<Shown> shown;
     int y = -offset_;
     int index = top_;

@@ -21,6 +21,7 @@ public:
     /// Selects and shows the next match; `again` passes over the one that is selected.
     bool find(const QString& needle, bool backward, bool again);
     void selectAll();
+    bool hasSelection() const { return anchor_ != cursor_; }
     QString selectedText() const;
     void copy() const;
     /// The targets of the links in a row's unfolded text, up to a menu's worth.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QDBusVariant>
+#include <QObject>
+
+namespace slop::ui {
+
+/// Whether the desktop is dark. Create it before the theme replaces the application's palette.
+/// Qt knows from 6.5 on; before that, the XDG desktop portal is asked.
+class SystemScheme : public QObject {
+    Q_OBJECT
+public:
+    SystemScheme();
+    bool isDark() const { return dark_; }
+    void setDark(bool dark);
+
+signals:
+    void changed();
+
+private slots:
+    void onPortalSetting(const QString& group, const QString& key, const QDBusVariant& value);
+
+private:
+    bool dark_;
+};
+
+} // namespace slop::ui

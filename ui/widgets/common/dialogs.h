@@ -1,0 +1,31 @@
+#pragma once
+
+#include "protocol/result.h"
+
+#include <QWidget>
+
+// These open over the parent's window and return at once.
+namespace slop::ui {
+
+struct Question {
+    QString title;
+    QString explanation;
+    /// The caption of the button that goes ahead.
+    QString accept;
+};
+
+/// Cancel is the default button.
+void confirm(QWidget* parent, const Question& question, std::function<void()> accepted);
+
+enum class TextShape { Line, Page };
+
+/// The dialog stays, with the text and the error, until `submit` reports success.
+void askForText(QWidget* parent, const Question& question, TextShape shape, const QString& text,
+                std::function<void(const QString&, Done<>)> submit);
+
+/// Asks where, and writes the whole file or nothing. `done` is not called on a cancel.
+void saveFileAs(QWidget* parent, const QString& suggested_name, std::string bytes, Done<> done);
+
+void chooseFolder(QWidget* parent, std::function<void(const QString&)> chosen);
+
+} // namespace slop::ui

@@ -1,0 +1,154 @@
+#include "widgets/common/quick_pick.h"
+
+#include "widgets/common/controls.h"
+
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QPainter>
+#include <QPointer>
+#include <QStyledItemDelegate>
+
+namespace slop::ui {
+namespace {
+
+constexpr int choice_detail_role = Qt::AccessibleDescriptionRole;
+constexpr int choice_page_rows = 8;
+
+/// How many jumps it takes to spell the query from the text.
+std::optional<int> looseness(const QString& text, const QString& query) {
+    if (text.contains(query, Qt::CaseInsensitive))
+        return text.startsWith(query, Qt::CaseInsensitive) ? 0 : 1;
+    int jumps = 1;
+    qsizetype next = 0;
+    for (const QChar character : query) {
+        const qsizetype found = text.indexOf(character, next, Qt::CaseInsensitive);
+        if (found < 0)
+            return {};
+        jumps += found != next;
+        next = found + 1;
+    }
+    return jumps;
+}
+
+class ChoiceDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        if (option.state.testAnyFlags(QStyle::State_Selected | QStyle::State_MouseOver))
+            painter->fillRect(option.rect,
+                              theme::colour(option.state.testFlag(QStyle::State_Selected) ? theme::Colour::Selection
+                                                                                          : theme::Colour::Raised));
+        const QRect room = option.rect.adjusted(theme::gap, 0, -theme::gap, 0);
+        const QFontMetrics& metrics = option.fontMetrics;
+        const QString text = metrics.elidedText(index.data().toString(), Qt::ElideRight, room.width());
+        const int left_over = room.width() - metrics.horizontalAdvance(text) - theme::margin;
+        painter->setPen(theme::colour(theme::Colour::Text));
+        painter->drawText(room, Qt::AlignVCenter | Qt::TextSingleLine, text);
+        painter->setPen(theme::colour(theme::Colour::Muted));
+        painter->drawText(room, Qt::AlignVCenter | Qt::AlignRight | Qt::TextSingleLine,
+                          metrics.elidedText(index.data(choice_detail_role).toString(), Qt::ElideMiddle, left_over));
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override {
+        return {0, option.fontMetrics.height() + theme::gap + 2};
+    }
+};
+
+} // namespace
+
+Choices matching(Choices choices, const QString& query) {
+    std::multimap<int, Choice> ranked;
+    for (Choice& choice : choices)
+        if (const std::optional<int> rank = looseness(choice.text, query.trimmed()))
+            ranked.emplace(*rank, std::move(choice));
+    choices.clear();
+    for (auto& [rank, choice] : ranked)
+        choices.push_back(std::move(choice));
+    return choices;
+}
+
+ChoiceList::ChoiceList(QWidget* parent) : QListWidget(parent) {
+    setItemDelegate(new ChoiceDelegate(this));
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFocusPolicy(Qt::NoFocus);
+    setUniformItemSizes(true);
+    connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { choose(index.row()); });
+}
+
+void ChoiceList::setChoices(Choices choices) {
+    choices_ = std::move(choices);
+    clear();
+    for (const Choice& choice : choices_)
+        (new QListWidgetItem(choice.text, this))->setData(choice_detail_role, choice.detail);
+    setCurrentRow(0);
+}
+
+bool ChoiceList::takeKey(const QKeyEvent& event) {
+    const auto step = [this](int rows) {
+        return setCurrentRow(std::clamp(currentRow() + rows, 0, std::max(count() - 1, 0))), true;
+    };
+    switch (event.key()) {
+    case Qt::Key_Up:
+        return step(-1);
+    case Qt::Key_Down:
+        return step(1);
+    case Qt::Key_PageUp:
+        return step(-choice_page_rows);
+    case Qt::Key_PageDown:
+        return step(choice_page_rows);
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+    case Qt::Key_Tab:
+        return choose(currentRow()), true;
+    default:
+        return false;
+    }
+}
+
+void ChoiceList::choose(int row) {
+    if (row < 0 || !choices_.at(row).choose)
+        return;
+    const std::function<void()> action = choices_[row].choose;
+    emit aboutToChoose();
+    action();
+}
+
+QuickPick::QuickPick(QWidget* parent, const QString& prompt, Source source)
+    : QFrame(parent, Qt::Popup), source_(std::move(source)), field_(new QLineEdit), list_(new ChoiceList) {
+    setObjectName("quick_pick");
+    setAttribute(Qt::WA_DeleteOnClose);
+    setFrameShape(StyledPanel);
+    setBackgroundRole(QPalette::Base);
+    field_->setPlaceholderText(prompt);
+    field_->setAccessibleName(prompt);
+    field_->installEventFilter(this);
+    list_->setAccessibleName(prompt);
+    list_->setFrameShape(NoFrame);
+    setLayout(makeColumn({field_, list_}, theme::gap));
+    connect(field_, &QLineEdit::textChanged, this, &QuickPick::refresh);
+    connect(list_, &ChoiceList::aboutToChoose, this, &QWidget::close);
+    const QWidget* top = parent->window();
+    resize(std::min(620, top->width()), 380);
+    move(top->mapToGlobal(QPoint((top->width() - width()) / 2, 64)));
+    refresh();
+    show();
+    field_->setFocus();
+}
+
+QuickPick::QuickPick(QWidget* parent, const QString& prompt, Choices choices)
+    : QuickPick(parent, prompt,
+                [all = std::move(choices)](const QString& query, const auto& show) { show(matching(all, query)); }) {}
+
+void QuickPick::refresh() {
+    source_(field_->text(), [self = QPointer(this), query = field_->text()](Choices choices) {
+        if (self && self->field_->text() == query)
+            self->list_->setChoices(std::move(choices));
+    });
+}
+
+bool QuickPick::eventFilter(QObject*, QEvent* event) {
+    return event->type() == QEvent::KeyPress && list_->takeKey(*static_cast<QKeyEvent*>(event));
+}
+
+} // namespace slop::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QFrame>
+#include <QListWidget>
+
+class QLineEdit;
+
+namespace slop::ui {
+
+struct Choice {
+    QString text;
+    /// Shown muted, on the right.
+    QString detail;
+    std::function<void()> choose;
+};
+
+using Choices = std::vector<Choice>;
+
+/// Those whose text holds the query's characters in order, the tightest first.
+Choices matching(Choices choices, const QString& query);
+
+/// A list that another widget's keys move through.
+class ChoiceList : public QListWidget {
+    Q_OBJECT
+public:
+    explicit ChoiceList(QWidget* parent = nullptr);
+    void setChoices(Choices choices);
+    /// Acts on the arrows, the page keys, Enter and Tab. Answers whether it did.
+    bool takeKey(const QKeyEvent& event);
+
+signals:
+    void aboutToChoose();
+
+private:
+    void choose(int row);
+
+    Choices choices_;
+};
+
+/// A search field over a list: the command palette, the file finder and their like. It deletes itself.
+class QuickPick : public QFrame {
+public:
+    /// Calls `show` with the choices for a query, now or later, and as often as it likes.
+    using Source = std::function<void(const QString& query, std::function<void(Choices)> show)>;
+
+    QuickPick(QWidget* parent, const QString& prompt, Source source);
+    QuickPick(QWidget* parent, const QString& prompt, Choices choices);
+
+    /// Asks the source again.
+    void refresh();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    Source source_;
+    QLineEdit* field_;
+    ChoiceList* list_;
+};
+
+} // namespace slop::ui

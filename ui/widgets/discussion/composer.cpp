@@ -1,0 +1,207 @@
+#include "widgets/discussion/composer.h"
+
+#include "protocol/context.h"
+#include "widgets/common/commands.h"
+#include "widgets/discussion/model_picker.h"
+#include "widgets/look/flat_style.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QPainter>
+
+namespace slop::ui {
+namespace {
+
+constexpr int max_image_side = 2000;
+constexpr qsizetype max_png_bytes = 3'000'000;
+constexpr std::size_t max_attached_images = 20;
+
+QByteArray encoded(const QImage& image, const char* format) {
+    QBuffer bytes;
+    image.save(&bytes, format);
+    return bytes.data();
+}
+
+/// Within what every vendor accepts.
+Image toAttachment(QImage image) {
+    if (std::max(image.width(), image.height()) > max_image_side)
+        image = image.scaled(max_image_side, max_image_side, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    if (const QByteArray png = encoded(image, "png"); png.size() <= max_png_bytes)
+        return {"image/png", png.toBase64().toStdString()};
+    return {"image/jpeg", encoded(image, "jpeg").toBase64().toStdString()};
+}
+
+} // namespace
+
+Composer::Composer(Shell& shell, const DiscussionModel& model)
+    : shell_(shell), model_(model), edit_(new MessageEdit(shell.client())) {
+    buildLayout();
+    followDraft();
+    setFocusProxy(edit_);
+    connect(edit_, &MessageEdit::submitted, send_, &QPushButton::click);
+    connect(edit_, &MessageEdit::imageGiven, this, &Composer::attach);
+    connect(edit_, &MessageEdit::fileGiven, this, [this](const QString& path) {
+        shell_.client().call(AddOutsideContext{path.toStdString()}, this, reporter());
+    });
+    connect(edit_, &MessageEdit::mentioned, this, [this](const FileMatch& match) {
+        InjectContext item{match.path};
+        if (match.symbol)
+            item.symbols = {*match.symbol};
+        shell_.client().call(item, this, reporter());
+    });
+    connect(edit_, &MessageEdit::textChanged, this, &Composer::showState);
+    connect(&model, &DiscussionModel::infoChanged, this, &Composer::showState);
+    connect(qApp, &QApplication::focusChanged, this, qOverload<>(&QWidget::update));
+    shell.client().subscribe<ContextChanged>(this, [this](const ContextChanged&) { estimate_pause_.start(); });
+    estimate_pause_.setSingleShot(true);
+    estimate_pause_.setInterval(500);
+    connect(&estimate_pause_, &QTimer::timeout, this, &Composer::estimate);
+    showState();
+}
+
+void Composer::buildLayout() {
+    queue_ = new PlainLabel({}, theme::Colour::Muted);
+    queue_->setObjectName("queued_messages");
+    queue_->setMinimumWidth(1);
+    queue_->setIndent(theme::tight);
+    estimate_ = makeIconButton("eye", tr("Show the exact request that sending would make"),
+                               [this] { triggerCommand(shell_, "showRequest"); });
+    estimate_->setObjectName("request_estimate");
+    estimate_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    estimate_->setFont(theme::smallFont());
+    stop_ = makeButton(tr("Stop"), [this] { triggerCommand(shell_, "stopTurn"); });
+    stop_->setObjectName("btn_stop");
+    stop_->setIcon(theme::icon("stop-fill", theme::Colour::Danger));
+    send_ = makePrimaryButton(tr("Send"), [this] { send(shell_.client(), reporter()); });
+    send_->setObjectName("btn_gen_send");
+    image_row_ = makeRow({nullptr}, 0, theme::tight);
+    QVBoxLayout* column = makeColumn({queue_, edit_}, 6, 2);
+    column->insertLayout(1, image_row_);
+    column->addLayout(makeRow({new ModelPicker(shell_, model_), nullptr, estimate_, stop_, send_}, 0, 6));
+    setLayout(column);
+}
+
+Done<> Composer::reporter() {
+    return [this](const Result<>& result) {
+        if (!result)
+            emit failed(result.error());
+    };
+}
+
+void Composer::followDraft() {
+    const auto adopt = [this](const QString& draft) { setText(saved_ = draft); };
+    connect(&model_, &DiscussionModel::draftLoaded, this, [this, adopt](const QString& draft) {
+        // What was typed while the discussion was loading wins.
+        if (!saving_)
+            adopt(draft);
+    });
+    shell_.client().subscribe<DraftChanged>(this, [this, adopt](const DraftChanged& changed) {
+        if (const QString draft = QString::fromStdString(changed.text); sending_ == 0 && draft != saved_)
+            adopt(draft);
+    });
+    connect(edit_, &MessageEdit::textChanged, this, &Composer::saveDraft);
+}
+
+/// One save at a time, and the next as soon as it ends. While a message is on its way, it stays the draft.
+void Composer::saveDraft() {
+    if (saving_ || sending_ > 0 || text() == saved_)
+        return;
+    saving_ = true;
+    saved_ = text();
+    shell_.client().call(SaveDraft{saved_.toStdString()}, this, [this](const Result<>& result) {
+        saving_ = false;
+        reporter()(result);
+        saveDraft();
+    });
+}
+
+void Composer::send(const Client& sender, Done<> done) {
+    const QString unsent = text();
+    const SendMessage message{unsent.toStdString(), std::exchange(images_, {}), true};
+    ++sending_;
+    edit_->clear();
+    showImages();
+    sender.call(message, this,
+                [this, unsent, images = message.images, done = std::move(done)](const Result<TurnStatus>& turn) {
+                    if (turn && turn->state != TurnState::Failed) {
+                        emit sent();
+                    } else {
+                        setText(text().isEmpty() ? unsent : unsent + "\n\n" + text());
+                        images_.insert(images_.begin(), images.begin(), images.end());
+                        showImages();
+                    }
+                    --sending_;
+                    // The host may have cleared or restored its draft meanwhile, so it is told again.
+                    saved_ = QChar(QChar::Null);
+                    saveDraft();
+                    done(turn ? Result<>() : turn.error());
+                });
+}
+
+void Composer::attach(QImage image) {
+    if (image.isNull() || images_.size() >= max_attached_images)
+        return emit failed({ErrorCode::Invalid,
+                            tr("A message takes up to %1 readable images.").arg(max_attached_images).toStdString()});
+    images_.push_back(toAttachment(std::move(image)));
+    showImages();
+}
+
+void Composer::showImages() {
+    while (image_row_->count() > 1) {
+        const std::unique_ptr<QLayoutItem> item(image_row_->takeAt(0));
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    for (int index = 0; index < std::ssize(images_); ++index) {
+        QToolButton* chip = makeIconButton("x", tr("Remove image %1").arg(index + 1), [this, index] {
+            images_.erase(images_.begin() + index);
+            showImages();
+        });
+        chip->setObjectName("attached_image");
+        chip->setIcon(QPixmap::fromImage(
+            QImage::fromData(QByteArray::fromBase64(QByteArray::fromStdString(images_[index].data)))));
+        chip->setIconSize({56, 40});
+        image_row_->insertWidget(index, chip);
+    }
+    showState();
+}
+
+void Composer::showState() {
+    const bool busy = model_.isBusy();
+    edit_->setPlaceholderText(busy ? tr("A message sent now waits until this turn ends")
+                                   : tr("Ask, or describe a change. @ adds a file or a symbol"));
+    stop_->setVisible(busy);
+    send_->setText(busy ? tr("Queue") : tr("Send"));
+    send_->setEnabled(canSend());
+    const std::vector<std::string>& queued = model_.info().queued;
+    queue_->setVisible(!queued.empty());
+    if (!queued.empty())
+        queue_->setText(tr("Queued (%1): %2")
+                            .arg(queued.size())
+                            .arg(QString::fromStdString(queued.front().substr(0, 200)).simplified()));
+    estimate_->setHidden(busy || model_.info().model.empty());
+    estimate_pause_.start();
+}
+
+void Composer::estimate() {
+    if (!estimate_->isHidden())
+        shell_.client().call(PreviewRequest{text().toStdString(), images_}, this,
+                             [this](const Result<NextRequest>& next) { showEstimate(next); });
+}
+
+void Composer::showEstimate(const Result<NextRequest>& next) {
+    if (!next)
+        return estimate_->setText({});
+    const QString room = next->context_window ? " / " + tokensText(*next->context_window) : QString();
+    estimate_->setText(tr("≈ %1%2 tokens · %3").arg(tokensText(next->tokens), room, costText(next->cost_usd)));
+    const bool overflows = next->context_window && next->tokens > *next->context_window;
+    estimate_->setIcon(overflows ? theme::icon("exclamation-triangle", theme::Colour::Danger) : theme::icon("eye"));
+}
+
+void Composer::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    theme::paintCard(painter, rect(), theme::colour(theme::Colour::Surface),
+                     theme::colour(edit_->hasFocus() ? theme::Colour::Accent : theme::Colour::Border));
+}
+
+} // namespace slop::ui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/discussion_model.h"
+#include "widgets/common/controls.h"
+#include "widgets/discussion/message_edit.h"
+#include "widgets/panel.h"
+
+#include <QTimer>
+
+namespace slop::ui {
+
+/// Where the next message is written: its text and images, the model, what sending would cost, Send and Stop.
+class Composer : public QWidget {
+    Q_OBJECT
+public:
+    Composer(Shell& shell, const DiscussionModel& model);
+
+    QString text() const { return edit_->text(); }
+    void setText(const QString& text) { edit_->setText(text); }
+    bool canSend() const { return !images_.empty() || !text().trimmed().isEmpty(); }
+    /// Sends as `sender`, or queues during a turn. What is not accepted comes back into the composer.
+    void send(const Client& sender, Done<> done);
+
+signals:
+    void sent();
+    void failed(const slop::Error& error);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void buildLayout();
+    void followDraft();
+    void saveDraft();
+    void attach(QImage image);
+    void showImages();
+    void showState();
+    void estimate();
+    void showEstimate(const Result<NextRequest>& next);
+    Done<> reporter();
+
+    Shell& shell_;
+    const DiscussionModel& model_;
+    MessageEdit* edit_;
+    QHBoxLayout* image_row_;
+    PlainLabel* queue_;
+    QToolButton* estimate_;
+    QPushButton* stop_;
+    QPushButton* send_;
+    std::vector<Image> images_;
+    QTimer estimate_pause_;
+    /// The draft that the host has, or is being given.
+    QString saved_;
+    bool saving_ = false;
+    int sending_ = 0;
+};
+
+} // namespace slop::ui

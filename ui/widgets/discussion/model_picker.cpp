@@ -1,0 +1,117 @@
+#include "widgets/discussion/model_picker.h"
+
+#include "widgets/common/commands.h"
+#include "widgets/common/controls.h"
+
+namespace slop::ui {
+namespace {
+
+bool isReady(const ProviderInfo& provider) {
+    return !provider.error && !provider.recording && provider.key != KeyState::Missing;
+}
+
+QString modelDetail(const ModelInfo& model) {
+    QStringList facts;
+    if (model.context_window)
+        facts += ModelPicker::tr("%1 tokens").arg(tokensText(*model.context_window));
+    if (model.input_price && model.output_price)
+        facts += ModelPicker::tr("$%1 in, $%2 out per million").arg(*model.input_price).arg(*model.output_price);
+    return facts.join(" · ");
+}
+
+} // namespace
+
+ModelPicker::ModelPicker(Shell& shell, const DiscussionModel& model) : shell_(shell), model_(model) {
+    setObjectName("model_picker");
+    setAutoRaise(true);
+    setFont(theme::smallFont());
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setIcon(theme::icon("chevron-expand"));
+    setToolTip(tr("Choose the model"));
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    setMinimumWidth(60);
+    connect(this, &QToolButton::clicked, this, &ModelPicker::pickModel);
+    addCommand(shell, this, {"Discussion", "chooseModel", tr("Choose model…"), tr("Ctrl+M")}, [this] { pickModel(); });
+    addCommand(shell, this, {"Discussion", "chooseEffort", tr("Choose reasoning effort…")}, [this] { pickEffort(); });
+    connect(&model, &DiscussionModel::infoChanged, this, &ModelPicker::showModel);
+    showModel();
+}
+
+void ModelPicker::showModel() {
+    const DiscussionInfo& info = model_.info();
+    const QString name = info.model.empty()
+                             ? tr("No model")
+                             : QString::fromStdString(info.model + (info.effort ? " · " + *info.effort : ""));
+    setText(plainCaption(name));
+    setAccessibleName(tr("Model: %1").arg(name));
+}
+
+void ModelPicker::choose(const std::string& name) {
+    shell_.client().call(ChooseModel{name}, this);
+}
+
+Choices ModelPicker::choicesFor(const QString& query) {
+    Choices known;
+    Choices further;
+    for (const ProviderInfo& provider : providers_ | std::views::filter(isReady)) {
+        for (const ModelInfo& model : provider.models) {
+            const std::string name = provider.name + '/' + model.id;
+            known.push_back({QString::fromStdString(name), modelDetail(model), [this, name] { choose(name); }});
+        }
+        further.push_back({tr("Ask %1 for its models…").arg(QString::fromStdString(provider.name)),
+                           {},
+                           [this, name = provider.name] { listMore(name); }});
+    }
+    further.push_back({tr("Add a provider or a key…"), {}, [this] { triggerCommand(shell_, "setUpModel"); }});
+    Choices choices = matching(std::move(known), query);
+    const QString typed = query.trimmed();
+    if (const auto exact = std::ranges::find(choices, typed, &Choice::text); exact != choices.end())
+        std::rotate(choices.begin(), exact, exact + 1);
+    else if (!typed.section('/', 1).isEmpty())
+        choices.push_back({typed, tr("as typed"), [this, typed] { choose(typed.toStdString()); }});
+    std::ranges::move(matching(std::move(further), query), std::back_inserter(choices));
+    return choices;
+}
+
+void ModelPicker::pickModel() {
+    const QPointer pick = new QuickPick(this, tr("Search the models, or type provider/model"),
+                                        [this](const QString& query, const auto& show) { show(choicesFor(query)); });
+    shell_.client().call(ListProviders{}, pick, [this, pick](const Result<ListProviders::Reply>& listed) {
+        if (listed)
+            providers_ = listed->providers;
+        pick->refresh();
+    });
+}
+
+void ModelPicker::listMore(const std::string& provider) {
+    const auto choices = std::make_shared<Choices>(Choices{{tr("Asking…")}});
+    const QPointer pick =
+        new QuickPick(this, tr("Search the models of %1").arg(QString::fromStdString(provider)),
+                      [choices](const QString& query, const auto& show) { show(matching(*choices, query)); });
+    shell_.client().call(ListModels{provider}, pick, [=, this](const Result<ListModels::Reply>& listed) {
+        choices->clear();
+        if (!listed)
+            choices->push_back({QString::fromStdString(listed.error().message)});
+        for (const ModelInfo& model : listed ? listed->models : std::vector<ModelInfo>())
+            choices->push_back({QString::fromStdString(model.id), modelDetail(model),
+                                [=, this] { choose(provider + '/' + model.id); }});
+        pick->refresh();
+    });
+}
+
+void ModelPicker::pickEffort() {
+    shell_.client().call(ListProviders{}, this, [this](const Result<ListProviders::Reply>& listed) {
+        const auto choice = [this](const QString& text, const std::optional<std::string>& effort) {
+            return Choice{text, effort == model_.info().effort ? tr("current") : QString(),
+                          [this, effort] { shell_.client().call(ChooseModel{model_.info().model, effort}, this); }};
+        };
+        Choices choices{choice(tr("The model's default"), {})};
+        for (const ProviderInfo& provider : listed ? listed->providers : std::vector<ProviderInfo>())
+            if (model_.info().model.starts_with(provider.name + '/'))
+                for (const std::string& effort : provider.efforts)
+                    choices.push_back(choice(QString::fromStdString(effort), effort));
+        new QuickPick(this, tr("Reasoning effort"), std::move(choices));
+    });
+}
+
+} // namespace slop::ui

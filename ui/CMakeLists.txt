@@ -1,4 +1,4 @@
-find_package(Qt6 REQUIRED COMPONENTS Svg GLOBAL)
+find_package(Qt6 REQUIRED COMPONENTS DBus Svg GLOBAL)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET GLOBAL md4c)
 find_path(SLOP_ICON_DIR bootstrap.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED
   DOC "The SVG files of Bootstrap Icons 1.10 or newer")
@@ -16,7 +16,7 @@ list(FILTER app_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(slop_ui_objects OBJECT ${model_sources} ${widget_sources} ${app_sources})
 set_target_properties(slop_ui_objects PROPERTIES AUTOMOC ON)
 target_include_directories(slop_ui_objects PUBLIC .)
-target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets Qt6::Svg PkgConfig::md4c)
+target_link_libraries(slop_ui_objects PUBLIC slop_api Qt6::Widgets Qt6::DBus Qt6::Svg PkgConfig::md4c)
 slop_precompile(slop_ui_objects widgets)
 
 file(GLOB icons "${SLOP_ICON_DIR}/*.svg")
@@ -30,9 +30,7 @@ add_library(slop_ui INTERFACE)
 target_link_libraries(slop_ui INTERFACE
   slop_ui_objects $<TARGET_OBJECTS:slop_ui_objects> $<TARGET_OBJECTS:slop_icons> slop_host)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/app/main.cpp")
-  add_executable(manual-slop app/main.cpp)
-  target_link_libraries(manual-slop PRIVATE slop_ui)
-  add_dependencies(manual-slop slop_runtime_files)
-  install(TARGETS manual-slop)
-endif()
+add_executable(manual-slop WIN32 app/main.cpp)
+target_link_libraries(manual-slop PRIVATE slop_ui)
+add_dependencies(manual-slop slop_runtime_files)
+install(TARGETS manual-slop)

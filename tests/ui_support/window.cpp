@@ -53,7 +53,7 @@ void TestWindow::click(const QString& name) {
 }
 
 void TestWindow::run(const QString& command) {
-    const QList<QAction*> actions = desktop_.actions();
+    const QList<QAction*> actions = shell().window()->actions();
     const auto action = std::ranges::find(actions, command, &QAction::objectName);
     if (action == actions.end())
         throw std::runtime_error("There is no command " + command.toStdString() + ".");

@@ -64,7 +64,8 @@ void GuiScript::drive(const DriveGui& command, const Done<DriveGui::Reply>& done
         throw Failure(ErrorCode::Invalid,
                       "`" + command.item + "` does not take " + std::string(nameOf(command.action)) + ".");
     const Done<> answer = [done, &item](const Result<>& acted) {
-        done(acted ? Result<DriveGui::Reply>({item.get ? Json(item.get()) : Json()}) : acted.error());
+        const DriveGui::Reply reply{item.get ? Json(item.get()) : Json()};
+        done(acted ? Result(reply) : acted.error());
     };
     if (command.action == GuiAction::Click)
         return item.click(answer);

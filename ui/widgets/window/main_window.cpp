@@ -39,7 +39,7 @@ MainWindow::MainWindow(const Client& client, Projects projects, QSettings& memor
     for (const auto install : Contribution::installers())
         install(*this);
     menus_.at("File")->addSeparator();
-    ui::addCommand(*this, this, {"File", "quit", tr("Quit"), tr("Ctrl+Q")}, [this] { window()->close(); });
+    ui::addCommand(*this, this, {"File", "quit", tr("Quit"), tr("Ctrl+Q")}, [this] { QMainWindow::window()->close(); });
     client_.subscribe<SettingsChanged>(this, [this](const SettingsChanged&) { checkSettings(); });
     checkSettings();
     if (projects_.current)
@@ -145,7 +145,7 @@ void MainWindow::addCommand(const QString& menu, QAction* action) {
     QMenu* holder = menus_.at(menus_.contains(menu) ? menu : "View");
     holder->addAction(action);
     holder->menuAction()->setVisible(true);
-    window()->addAction(action);
+    addAction(action);
 }
 
 void MainWindow::addStatusWidget(QWidget* widget) {

@@ -16,7 +16,7 @@ public:
     ~MainWindow() override;
 
     const Client& client() const override { return client_; }
-    QWidget* window() override { return QMainWindow::window(); }
+    QWidget* window() override { return this; }
     void showPanel(const QString& id) override;
     void openFile(const QString& path, int line) override;
     void addCommand(const QString& menu, QAction* action) override;

@@ -34,3 +34,6 @@ add_executable(manual-slop WIN32 app/main.cpp)
 target_link_libraries(manual-slop PRIVATE slop_ui)
 add_dependencies(manual-slop slop_runtime_files)
 install(TARGETS manual-slop)
+
+slop_share(../examples/demo/project demo)
+slop_share(../examples/demo/recordings recordings)

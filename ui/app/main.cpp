@@ -1,5 +1,6 @@
 #include "api/server.h"
 #include "app/desktop.h"
+#include "loader/plugins.h"
 #include "platform/signals.h"
 
 #include <QApplication>
@@ -21,6 +22,7 @@ void parseFlags(QCommandLineParser& parser, const QStringList& arguments) {
         {"port", "The Hook API's port; 0 takes a free one.", "N", QString::number(api::default_port)},
         {"connection-file", "Also write the API's address and token to this file.", "FILE"},
         {"allow-origin", "Let a web page at this origin call the API. May be repeated.", "ORIGIN"},
+        {"safe-mode", "Load only the bundled plugins."},
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
     });
@@ -52,6 +54,8 @@ int runDesktop(int argc, char** argv) {
         return 0;
     }
     api::ServerOptions options = serverOptions(flags);
+    if (flags.isSet("safe-mode"))
+        qputenv(loader::safe_mode_variable, "1");
 
     const QApplication application(argc, argv);
     QApplication::setApplicationVersion(platform::version());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workspace/workspace.h"
+#include "workspace/search.h"
 
 #include <QObject>
 #include <map>
@@ -8,6 +8,9 @@
 #include <span>
 
 namespace slop::syntax {
+
+class FactSource;
+class Languages;
 
 /// The reduced views of one file. The text lives as long as this value or a copy of it.
 struct Views {
@@ -56,14 +59,23 @@ public:
     std::vector<double> rank(const workspace::Workspace& workspace, Files files, std::span<const std::string> seeds,
                              std::string_view focus) const;
 
+    /// The lines of code that name a symbol, whatever qualifies it; comments and strings do not count.
+    Result<workspace::SearchResult> references(const workspace::Workspace& workspace, std::string_view name,
+                                               std::size_t limit, const std::atomic<bool>& cancelled) const;
+
+    /// Brings the whole project up to date on all cores, and forgets files that are gone. `progress(done, total)`
+    /// is called from any of those threads.
+    Result<> refresh(const workspace::Workspace& workspace, const std::atomic<bool>& cancelled,
+                     const std::function<void(std::size_t, std::size_t)>& progress) const;
+
+    const Languages& languages() const;
     CacheCounters counters() const;
 
     /// The line of the first syntax error that `after` has and `before` has not.
     std::optional<int> addedSyntaxError(std::string_view path, std::string_view before, std::string_view after) const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<FactSource> facts_;
 };
 
 } // namespace slop::syntax

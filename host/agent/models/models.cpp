@@ -12,8 +12,9 @@
 namespace slop::agent {
 namespace {
 
-/// More than the workers that can run at once.
-constexpr std::size_t max_kept_sessions = 96;
+/// Bounds the sessions that wait behind the latest, by the size of their bodies.
+constexpr std::size_t max_kept_bytes = 32 << 20;
+constexpr std::size_t session_overhead_bytes = 128 << 10;
 
 /// What a discussion or a worker leaves for its next request.
 struct KeptSession {
@@ -108,8 +109,12 @@ struct Models::Shared {
     void keepSession(KeptSession kept) {
         takeSession(kept.owner);
         sessions.push_front(std::move(kept));
-        if (sessions.size() > max_kept_sessions)
-            sessions.pop_back();
+        std::size_t weight = 0;
+        const auto too_many = std::find_if(std::next(sessions.begin()), sessions.end(), [&](const KeptSession& older) {
+            weight += session_overhead_bytes + (older.logged.body ? older.logged.body->size() : 0);
+            return weight > max_kept_bytes;
+        });
+        sessions.erase(too_many, sessions.end());
     }
 
     Providers& providers;

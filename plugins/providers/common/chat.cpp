@@ -170,7 +170,7 @@ void Chat::endStream() {
     // Ollama drops what does not fit without a word. Only its own API tells how much does, once the model is loaded.
     const std::string& base = text(task(), "base_url");
     output["may_truncate"] = true;
-    ask(base.substr(0, base.rfind("/v1")) + "/api/ps");
+    ask(base.substr(0, base.size() - (base.ends_with("/v1") ? 3 : 0)) + "/api/ps");
 }
 
 void Chat::readAnswer(const Json& loaded_models) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 namespace providers {
 namespace {
@@ -81,11 +82,18 @@ void Dialect::requestReply(const Json& messages) {
     for (const Json& message : messages)
         encode(message);
     const std::size_t keep = std::exchange(kept_, kept_ + added_.size());
-    Json& request = output["request"] = {
-        {"method", "POST"}, {"url", url_}, {"headers", headers()}, {"keep", keep}, {"framing", "sse"}};
-    request["body"] = std::exchange(added_, {}).append(closing);
-    awaiting_ = Awaiting::Reply;
+    post(keep, std::exchange(added_, {}).append(closing));
     beginReply();
+}
+
+void Dialect::requestRest(const std::string& key, const Json& value) {
+    post(kept_, "],\"" + key + "\":" + mslop::dump(value) + "}");
+}
+
+void Dialect::post(std::size_t keep, std::string added) {
+    output["request"] = {{"method", "POST"}, {"url", url_}, {"headers", headers()}, {"keep", keep}, {"framing", "sse"}};
+    output["request"]["body"] = std::move(added);
+    awaiting_ = Awaiting::Reply;
 }
 
 void Dialect::get(const std::string& url, Awaiting what) {

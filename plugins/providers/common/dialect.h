@@ -58,6 +58,8 @@ protected:
     /// The counts so far. `input` includes the cached tokens.
     void countTokens(std::int64_t input, std::int64_t cache_read, std::int64_t cache_write, std::int64_t output);
     void addModel(const std::string& id, std::int64_t context_window, std::int64_t max_output_tokens);
+    /// Sends the last request again with one more member, for the rest of the same reply.
+    void requestRest(const std::string& key, const Json& value);
     /// A side question to the server, whose failure is no error.
     void ask(const std::string& url);
     void finish();
@@ -74,6 +76,7 @@ private:
     enum class Awaiting { Nothing, Reply, Models, Answer };
 
     void requestReply(const Json& messages);
+    void post(std::size_t keep, std::string added);
     void get(const std::string& url, Awaiting what);
     void receive(const Json& response);
 

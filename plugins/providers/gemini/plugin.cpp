@@ -4,6 +4,9 @@
 #include <cctype>
 #include <charconv>
 #include <map>
+#include <numeric>
+#include <utility>
+#include <vector>
 
 namespace providers {
 namespace {
@@ -23,6 +26,7 @@ const char* const description = R"({
 
 /// What the service takes for the signature of a call that it did not make.
 constexpr const char* imported_signature = "skip_thought_signature_validator";
+constexpr std::size_t max_requests_per_reply = 4;
 
 bool isFiltered(const std::string& reason) {
     constexpr std::string_view filters[] = {"SAFETY",      "RECITATION",         "LANGUAGE",
@@ -32,6 +36,13 @@ bool isFiltered(const std::string& reason) {
 }
 
 class GenerateContent : public Dialect {
+    struct Reply {
+        std::string finish_reason;
+        std::string continuation;
+        /// Of each request so far.
+        std::vector<Json> usages = std::vector<Json>(1);
+    };
+
     std::string version() const {
         return "/" + (text(options(), "api_version").empty() ? "v1beta" : urlEncoded(text(options(), "api_version")));
     }
@@ -109,20 +120,31 @@ class GenerateContent : public Dialect {
         return encoded;
     }
 
-    void beginReply() override { finish_reason_.clear(); }
+    void beginReply() override { reply_ = {}; }
 
     void readEvent(const Json& chunk) override {
         const Json& candidate = first(field(chunk, "candidates"));
         for (const Json& part : field(field(candidate, "content"), "parts"))
             readPart(part);
         if (!text(candidate, "finishReason").empty())
-            finish_reason_ = text(candidate, "finishReason");
-        if (const Json& usage = field(chunk, "usageMetadata"); usage.contains("promptTokenCount"))
-            countTokens(count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
-                        count(usage, "cachedContentTokenCount"), 0,
-                        count(usage, "candidatesTokenCount") + count(usage, "thoughtsTokenCount"));
+            reply_.finish_reason = text(candidate, "finishReason");
+        if (!text(candidate, "continuationToken").empty())
+            reply_.continuation = text(candidate, "continuationToken");
+        if (field(chunk, "usageMetadata").contains("promptTokenCount"))
+            readUsage(field(chunk, "usageMetadata"));
         if (const std::string& blocked = text(field(chunk, "promptFeedback"), "blockReason"); !blocked.empty())
             failRefused("The prompt was blocked: " + blocked + ".");
+    }
+
+    /// Each request of a continued reply is billed in full.
+    void readUsage(const Json& usage) {
+        reply_.usages.back() = usage;
+        const auto sum = [&](const char* name) {
+            return std::accumulate(reply_.usages.begin(), reply_.usages.end(), std::int64_t{0},
+                                   [&](std::int64_t total, const Json& one) { return total + count(one, name); });
+        };
+        countTokens(sum("promptTokenCount") + sum("toolUsePromptTokenCount"), sum("cachedContentTokenCount"), 0,
+                    sum("candidatesTokenCount") + sum("thoughtsTokenCount"));
     }
 
     void readPart(const Json& part) {
@@ -140,7 +162,11 @@ class GenerateContent : public Dialect {
     }
 
     void endStream() override {
-        const std::string& reason = finish_reason_;
+        const std::string reason = std::exchange(reply_.finish_reason, {});
+        if (reason == "CONTINUATION" && !reply_.continuation.empty() && reply_.usages.size() < max_requests_per_reply) {
+            reply_.usages.emplace_back();
+            return requestRest("continuationToken", std::exchange(reply_.continuation, {}));
+        }
         if (reason == "STOP")
             finish();
         else if (reason == "MAX_TOKENS")
@@ -184,7 +210,7 @@ class GenerateContent : public Dialect {
 
     /// The name and the service's id of each call of the last model message, which its response repeats.
     std::map<std::string, Json> open_calls_;
-    std::string finish_reason_;
+    Reply reply_;
 };
 
 using GeminiProvider = mslop::Provider<DialectExchange<description, always<GenerateContent>>>;

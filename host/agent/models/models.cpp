@@ -3,6 +3,7 @@
 #include "agent/models/faults.h"
 #include "agent/models/ledger.h"
 #include "agent/models/session.h"
+#include "context/calibration.h"
 
 #include <QDateTime>
 #include <QTimer>
@@ -35,6 +36,23 @@ std::string sessionOwner(const Origin& origin) {
     return origin.scope + "/" + origin.ticket.value_or("") + "/" + origin.turn.value_or("") + "/" + origin.label;
 }
 
+RequestUsage requestUsage(std::int64_t id, const Origin& origin, const std::string& model, const Usage& usage) {
+    return {.id = id,
+            .at_ms = QDateTime::currentMSecsSinceEpoch(),
+            .model = model,
+            .scope = origin.scope,
+            .label = origin.label,
+            .discussion = origin.discussion,
+            .track = origin.track,
+            .ticket = origin.ticket,
+            .tier = origin.tier,
+            .input_tokens = usage.input_tokens,
+            .cache_read_tokens = usage.cache_read_tokens,
+            .cache_write_tokens = usage.cache_write_tokens,
+            .output_tokens = usage.output_tokens,
+            .cost_usd = usage.cost_usd};
+}
+
 std::string dollars(double amount) {
     return "$" + QString::number(amount, 'f', amount > 0 && amount < 0.1 ? 4 : 2).toStdString();
 }
@@ -47,9 +65,9 @@ payload::Fault overflowFault(std::int64_t tokens, const std::string& limit) {
 std::optional<payload::Fault> silentTruncation(const RunOutcome& outcome, std::int64_t estimate) {
     const std::int64_t read = outcome.usage ? inputTokens(*outcome.usage) : estimate;
     const std::string advice = ", so the reply was discarded. Raise the server's context length.";
-    if (outcome.context_window && std::max(estimate, read + 1) > *outcome.context_window)
-        return overflowFault(std::max(estimate, read),
-                             "the server reads only " + std::to_string(*outcome.context_window) + advice);
+    const std::int64_t needed = std::max(estimate, read) + (outcome.usage ? outcome.usage->output_tokens : 0);
+    if (outcome.context_window && needed >= *outcome.context_window)
+        return overflowFault(needed, "the server reads only " + std::to_string(*outcome.context_window) + advice);
     // Tokenizers differ, so without the window only a wide gap counts.
     if (!outcome.context_window && estimate > 2048 && read < estimate * 2 / 3)
         return overflowFault(estimate, "the server read only " + std::to_string(read) + advice);
@@ -59,7 +77,8 @@ std::optional<payload::Fault> silentTruncation(const RunOutcome& outcome, std::i
 } // namespace
 
 struct Models::Shared {
-    Shared(Bus& bus, Providers& all, store::Store& store) : providers(all), ledger(bus, store, all) {}
+    Shared(Bus& bus, Providers& all, store::Store& store, context::Calibration& factors)
+        : providers(all), calibration(factors), ledger(bus, store, all) {}
 
     /// `done` may run before this returns.
     void admit(const std::string& model, const std::string& scope, QObject* receiver,
@@ -118,6 +137,7 @@ struct Models::Shared {
     }
 
     Providers& providers;
+    context::Calibration& calibration;
     Ledger ledger;
     /// The latest first.
     std::list<KeptSession> sessions;
@@ -175,8 +195,7 @@ private:
         RunOutcome outcome = std::exchange(run_, nullptr)->takeOutcome();
         if (outcome.context_window > 0)
             shared_.providers.learnWindow(request_->model, *outcome.context_window);
-        const bool complete = !outcome.fault;
-        if (complete && outcome.may_truncate)
+        if (!outcome.fault && outcome.may_truncate)
             outcome.fault = silentTruncation(outcome, kept_.session->tokens());
         ModelReply reply;
         if (outcome.fault)
@@ -204,8 +223,15 @@ private:
             items.push_back(trafficItem(std::move(transaction), error));
         const auto id = items.empty() ? std::nullopt : std::optional(items.front().listing.id);
         std::optional<RequestUsage> counted;
-        if (outcome.usage)
-            counted = requestUsage(id ? *id : shared_.ledger.newId(), *outcome.usage, estimated);
+        if (outcome.usage) {
+            counted =
+                requestUsage(id ? *id : shared_.ledger.newId(), request_->origin, request_->model, *outcome.usage);
+            counted->estimated = estimated;
+            const std::optional<std::string>& seen_here = kept_.session->missReason();
+            counted->cache_miss_reason = seen_here ? seen_here : request_->cache_miss_reason;
+            if (!estimated && !error)
+                shared_.calibration.observe(request_->model, kept_.session->tokens(), inputTokens(*outcome.usage));
+        }
         shared_.ledger.record(std::move(counted), std::move(items), admission_.key);
         return id;
     }
@@ -217,7 +243,7 @@ private:
         const bool reported = outcome.usage && inputTokens(*outcome.usage) > 0;
         bool estimated = begun && !reported;
         if (estimated)
-            outcome.usage = Usage{.input_tokens = kept_.session->tokens()};
+            outcome.usage = Usage{shared_.calibration.scaled(request_->model, kept_.session->tokens())};
         if (!outcome.usage)
             return false;
         const bool lacks_output =
@@ -251,27 +277,6 @@ private:
         return {std::move(listing), std::move(transaction), std::move(base)};
     }
 
-    RequestUsage requestUsage(std::int64_t id, const Usage& usage, bool estimated) const {
-        const Origin& origin = request_->origin;
-        const std::optional<std::string>& seen_here = kept_.session->missReason();
-        return {.id = id,
-                .at_ms = QDateTime::currentMSecsSinceEpoch(),
-                .model = request_->model,
-                .scope = origin.scope,
-                .label = origin.label,
-                .discussion = origin.discussion,
-                .track = origin.track,
-                .ticket = origin.ticket,
-                .tier = origin.tier,
-                .input_tokens = usage.input_tokens,
-                .cache_read_tokens = usage.cache_read_tokens,
-                .cache_write_tokens = usage.cache_write_tokens,
-                .output_tokens = usage.output_tokens,
-                .cost_usd = usage.cost_usd,
-                .estimated = estimated,
-                .cache_miss_reason = seen_here && origin.discussion ? seen_here : request_->cache_miss_reason};
-    }
-
     void end(ModelReply reply) {
         answered_ = true;
         // A worker that calls no tool has finished; a discussion may go on.
@@ -291,8 +296,8 @@ private:
     bool answered_ = false;
 };
 
-Models::Models(Bus& bus, Providers& providers, store::Store& store)
-    : shared_(std::make_unique<Shared>(bus, providers, store)) {}
+Models::Models(Bus& bus, Providers& providers, store::Store& store, context::Calibration& calibration)
+    : shared_(std::make_unique<Shared>(bus, providers, store, calibration)) {}
 
 Models::~Models() = default;
 
@@ -315,14 +320,23 @@ std::unique_ptr<QObject> Models::call(ModelRequest request, ModelProgress progre
     return std::make_unique<Call>(*shared_, std::move(request), std::move(progress));
 }
 
+void Models::count(const Origin& origin, const std::string& model, const Usage& usage) {
+    RequestUsage counted = requestUsage(shared_->ledger.newId(), origin, model, usage);
+    if (const auto& prices = shared_->providers.settings().user.prices; prices.contains(model))
+        counted.cost_usd = costOf(usage, {.price = prices.at(model)});
+    shared_->ledger.record(std::move(counted), {}, {});
+}
+
 void Models::preview(ModelRequest request, QObject* receiver, Done<NextRequest> done) {
     const Result<ModelTarget> target = shared_->providers.resolve(request.model);
-    const auto encode = [target, request = std::make_shared<const ModelRequest>(std::move(request))] {
+    const auto encode = [target, calibration = shared_->calibration,
+                         request = std::make_shared<const ModelRequest>(std::move(request))] {
         Session session;
         payload::Output output = session.begin(*target, request).output;
-        NextRequest next{.tokens = session.tokens(),
+        const std::int64_t tokens = calibration.scaled(request->model, session.tokens());
+        NextRequest next{.tokens = tokens,
                          .context_window = target->facts.context_window,
-                         .cost_usd = costOf({.input_tokens = session.tokens()}, target->facts)};
+                         .cost_usd = costOf({.input_tokens = tokens}, target->facts)};
         if (output.request) {
             next.url = output.request->url;
             next.body = std::move(output.request->body).value_or("");

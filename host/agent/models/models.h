@@ -9,6 +9,9 @@
 namespace slop {
 class Bus;
 }
+namespace slop::context {
+class Calibration;
+}
 namespace slop::store {
 class Store;
 }
@@ -52,7 +55,7 @@ struct ModelProgress {
 /// Requests to models: provider plugins, keys, retries, the traffic log, usage and the spending cap.
 class Models : public QObject {
 public:
-    Models(Bus& bus, Providers& providers, store::Store& store);
+    Models(Bus& bus, Providers& providers, store::Store& store, context::Calibration& calibration);
     ~Models() override;
 
     /// The configured model, or else the default of a provider whose key variable is set. Empty if there is none.
@@ -66,6 +69,8 @@ public:
     std::unique_ptr<QObject> call(ModelRequest request, ModelProgress progress);
     /// The bytes that call() would send.
     void preview(ModelRequest request, QObject* receiver, Done<NextRequest> done);
+    /// Records usage that arose outside call(), such as an agent program's. A price of the user's for `model` applies.
+    void count(const Origin& origin, const std::string& model, const Usage& usage);
 
 private:
     struct Shared;

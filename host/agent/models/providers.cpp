@@ -34,6 +34,10 @@ Providers::Providers(Bus& bus, const store::Configuration& configuration, const 
         learnt_windows_.clear();
         bus_.publish(ProvidersChanged{});
     });
+    connect(&plugins, &loader::Plugins::changed, this, [this] {
+        endpoints_.clear();
+        bus_.publish(ProvidersChanged{});
+    });
     bus.answer<ListProviders>(this, [this](const ListProviders&) { return list(); });
     bus.addState(this, "providers", [this] { return toJson(list()); });
     bus.handle<StoreKey>(
@@ -63,7 +67,7 @@ Result<EndpointPtr> Providers::endpoint(const std::string& name) {
         const bool same_table = table == user.providers.end()
                                     ? !made.configured
                                     : made.configured && table->second.fields() == made.settings.fields();
-        if (same_table && plugins_.find(made.plugin->manifest.name) == made.plugin)
+        if (same_table)
             return known->second;
     }
     Result<EndpointPtr> made = makeEndpoint(name, user, plugins_.loaded());

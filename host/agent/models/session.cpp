@@ -53,7 +53,9 @@ ProviderRun::Start Session::begin(const ModelTarget& target, std::shared_ptr<con
     for (std::size_t at = continues ? last_->messages.size() : 0; at < request->messages.size(); ++at)
         tokens_ += estimateTokens(added.emplace_back(*request->messages[at]).parts);
     last_ = std::move(request);
-    return {stepper_, stepper_->step(input)};
+    // An exchange may hold a process, so one that cannot continue is not kept.
+    const std::shared_ptr<Stepper> stepper = endpoint_->description.continues ? stepper_ : std::exchange(stepper_, {});
+    return {stepper, stepper->step(input)};
 }
 
 } // namespace slop::agent

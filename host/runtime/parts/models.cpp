@@ -1,5 +1,6 @@
 #include "agent/models/models.h"
 #include "agent/models/providers.h"
+#include "context/calibration.h"
 #include "runtime/host.h"
 #include "store/store.h"
 
@@ -14,7 +15,8 @@ const PartFactory<agent::Providers> providers_part{[](Host& host) {
                                                    Needs::Nothing};
 
 const PartFactory<agent::Models> models_part{[](Host& host) {
-    return std::make_unique<agent::Models>(host.bus(), host.get<agent::Providers>(), host.get<store::Store>());
+    return std::make_unique<agent::Models>(host.bus(), host.get<agent::Providers>(), host.get<store::Store>(),
+                                           host.get<context::Calibration>());
 }};
 
 } // namespace

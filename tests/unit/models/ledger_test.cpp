@@ -30,6 +30,15 @@ private slots:
         QVERIFY_CONTAINS(all.price_source, agent::shippedPrices().date);
     }
 
+    void usageFromElsewhereCountsTowardsTheCap() {
+        const ModelServer server;
+        Rig rig(server.config() + ModelServer::prices + "[limits]\nmax_cost_usd = 1\n");
+        rig.models().count(rig.request.origin, "an agent", {.input_tokens = 5});
+        rig.models().count(rig.request.origin, ModelServer::model, {.input_tokens = 1000});
+        QCOMPARE(toJson(rig.financials().total), toJson(UsageTotals{1005, 0, 0, 0, {}, 1, 2, 1}));
+        QCOMPARE(rig.fail().kind, ProblemKind::CostCap);
+    }
+
     void anUnknownPriceIsNeverZero() {
         ModelServer server;
         Rig rig(server.config() + ModelServer::prices);

@@ -1,6 +1,5 @@
 #include "platform/http_client.h"
-#include "support/model_server.h"
-#include "support/test.h"
+#include "rig.h"
 
 #include <QScopeGuard>
 
@@ -107,13 +106,13 @@ private slots:
     void failuresNameTheirCause() {
         std::optional<HttpServer> silent(std::in_place, [](const HttpExchange&) {});
         const std::string url = silent->url();
-        QVERIFY_CONTAINS(fetched(client_, {.url = "file:///a"}).error().message, "not an http or https address");
+        QVERIFY_SAYS(fetched(client_, {.url = "file:///a"}).error().message, "not an http or https address");
         QCOMPARE(fetched(client_, {.url = url, .headers = {{"a", "b\r\nc: d"}}}).error().code, ErrorCode::Invalid);
-        QVERIFY_CONTAINS(fetched(client_, {.url = url, .idle_timeout = std::chrono::milliseconds(20)}).error().message,
-                         "sent nothing");
+        QVERIFY_SAYS(fetched(client_, {.url = url, .idle_timeout = std::chrono::milliseconds(20)}).error().message,
+                     "sent nothing");
         QCOMPARE(silent->connections, 1);
         silent.reset();
-        QVERIFY_CONTAINS(fetched(client_, {.url = url}).error().message, "Cannot reach " + url);
+        QVERIFY_SAYS(fetched(client_, {.url = url}).error().message, "Cannot reach " + url);
     }
 
     void anAddressCanBeRefusedBeforeConnecting() {

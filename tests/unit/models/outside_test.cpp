@@ -79,6 +79,23 @@ private slots:
         }
     }
 
+    void aKeyInTheKeychainIsBoundToItsAddress() {
+        if (qEnvironmentVariableIsEmpty("SLOP_TEST_KEYCHAIN"))
+            QSKIP("Set SLOP_TEST_KEYCHAIN where an unlocked keychain may be written to.");
+        ModelServer server;
+        ModelServer moved;
+        const std::string config = configFor("openai", server.baseUrl());
+        Rig rig(config);
+        call(rig.bus, StoreKey{"test", std::string(ModelServer::key) + "\n"});
+        rig.reopen(configFor("openai", moved.baseUrl()));
+        QCOMPARE(rig.fail().kind, ProblemKind::Authentication);
+        rig.reopen(config);
+        QCOMPARE(call(rig.bus, ListProviders{}).providers.at(0).key, KeyState::Keychain);
+        QVERIFY(call(rig.bus, TestConnection{"test"}).ok);
+        call(rig.bus, StoreKey{"test", ""});
+        QCOMPARE(rig.fail().kind, ProblemKind::Authentication);
+    }
+
     void aRealModelBehindLlamaCpp() {
         if (qEnvironmentVariableIsEmpty("SLOP_TEST_LLAMA_SERVER") || qEnvironmentVariableIsEmpty("SLOP_TEST_GGUF"))
             QSKIP("Set SLOP_TEST_LLAMA_SERVER to llama-server, and SLOP_TEST_GGUF to a small instruct model.");

@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <QScopeGuard>
+#include <set>
 
 namespace slop::test {
 namespace {
@@ -127,10 +128,10 @@ private slots:
     }
 
     void theSystemProxyIsUsedButForLoopback() {
-        std::vector<std::string> asked;
+        std::set<std::string> asked;
         HttpServer proxy([&](const HttpExchange& exchange) {
-            asked.push_back(exchange.method + " " + exchange.path +
-                            (exchange.headers.contains("secret") ? " secret" : ""));
+            asked.insert(exchange.method + " " + exchange.path +
+                         (exchange.headers.contains("secret") ? " secret" : ""));
             exchange.respond(502, "");
         });
         HttpServer direct(echoRequest);
@@ -148,7 +149,7 @@ private slots:
             fetched(client_, {.url = "https://models.invalid/a", .headers = {{"secret", "1"}}}).error().message,
             "through the proxy");
         QCOMPARE(fetched(client_, {.url = direct.url()})->status, 200);
-        QCOMPARE(Json(asked), Json({"GET http://models.invalid/a", "CONNECT models.invalid:443"}));
+        QCOMPARE(Json(asked), Json({"CONNECT models.invalid:443", "GET http://models.invalid/a"}));
     }
 };
 

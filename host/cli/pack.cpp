@@ -103,8 +103,7 @@ context::Request packRequest(const Arguments& arguments, const fs::path& project
 void reportPack(const context::Pack& pack, std::size_t files) {
     std::string report;
     for (const Skipped& skipped : pack.skipped) {
-        const bool names_path = skipped.reason.find(skipped.path) != std::string::npos;
-        std::string line = (names_path ? "" : skipped.path + ": ") + skipped.reason;
+        std::string line = describeSkipped(skipped);
         std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, '?');
         report += "Skipped: " + line + "\n";
     }

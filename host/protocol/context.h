@@ -15,6 +15,12 @@ struct ContextFile {
     SLOP_FIELDS(path, view, asked, tokens)
 };
 
+/// The reason, with the path before it unless it names the path itself.
+inline std::string describeSkipped(const Skipped& skipped) {
+    return skipped.reason.find(skipped.path) != std::string::npos ? skipped.reason
+                                                                  : skipped.path + ": " + skipped.reason;
+}
+
 struct CacheCounts {
     std::int64_t entries = 0;
     std::int64_t hits = 0;

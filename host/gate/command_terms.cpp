@@ -15,13 +15,6 @@ constexpr double default_timeout_s = 120;
 constexpr double max_timeout_s = 4 * 3600;
 constexpr std::size_t max_script_bytes = 1 << 20;
 
-std::vector<std::string> secretsIn(const workspace::Workspace& workspace, const workspace::Listing& listing) {
-    std::vector<std::string> paths = listing.ignored;
-    std::ranges::transform(listing.skipped, std::back_inserter(paths), &Skipped::path);
-    std::erase_if(paths, [&](const std::string& path) { return !workspace.isSecret(path); });
-    return paths;
-}
-
 std::vector<std::string> limitsOfUndo(const Preview& preview, const workspace::Listing& listing) {
     if (!preview.in_project)
         return {"It runs in a private copy, whose changes are reviewed before they reach the project."};
@@ -96,7 +89,7 @@ void previewCommand(Preview& preview) {
     for (const fs::path& folder : preview.confinement->writable)
         terms.writable.push_back(folder.string());
     if (support.confiner == platform::Confiner::Bubblewrap)
-        terms.hidden = secretsIn(preview.workspace(), listing);
+        terms.hidden = *preview.workspace().secretFiles();
 }
 
 bool staysInCopy(const Preview& preview) {
@@ -109,7 +102,7 @@ bool staysInCopy(const Preview& preview) {
 void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
                   const workspace::Listing& listing) {
     const fs::path& root = workspace.root();
-    for (const std::string& secret : secretsIn(workspace, listing))
+    for (const std::string& secret : *workspace.secretFiles())
         confinement.hidden.push_back(root / secret);
     std::set<std::string> folders{""};
     std::string_view last_folder;

@@ -1,11 +1,17 @@
 #include "syntax/c_reader.h"
 
 #include <array>
-#include <optional>
 #include <utility>
 
 namespace slop::syntax {
 namespace {
+
+Masked withoutDirectives(std::string_view text, const CTokens& lexed) {
+    Masked masked{std::string(text), lexed.macros, lexed.conditionals};
+    for (const Range range : lexed.omitted)
+        std::fill_n(masked.text.begin() + range.start, range.size(), ' ');
+    return masked;
+}
 
 /// Reads declarations loosely, to tell macros from names by where they stand.
 class CMasker : CReader {
@@ -15,10 +21,7 @@ public:
           count_(lexed.tokens.size()),
           // Where brackets do not pair up, what looks like one body may hold other definitions.
           skimming_(masking == Masking::Details && lexed.balanced),
-          out_{std::string(text), lexed.macros, lexed.conditionals} {
-        for (const Range range : lexed.omitted)
-            fill(range, ' ');
-    }
+          out_(withoutDirectives(text, lexed)) {}
 
     Masked run() && {
         scope(0, count_, {});
@@ -32,6 +35,7 @@ private:
         At end = 0;
         bool macro = false;
         bool primitive = false;
+        bool called = false;
     };
     using Names = std::vector<Name>;
 
@@ -56,28 +60,33 @@ private:
     void scope(At at, At end, std::string_view owner) {
         constexpr int deepest = 100;
         for (++depth_; at < end && depth_ < deepest;) {
-            const At first = afterLoneMacros(at, owner);
+            At lead = at;
+            const At first = afterLead(lead, owner);
             const At next = first < end ? std::max(declaration(first, owner), first + 1) : end;
-            noteLead(at, first, next);
+            noteLead(lead, first, next);
             at = next;
         }
         --depth_;
     }
 
-    /// Hides macros that take a line to themselves, such as Q_OBJECT.
-    At afterLoneMacros(At at, std::string_view owner) {
-        while (isMacro(at) && text(at) != owner) {
-            const At next = afterCall(at);
-            const bool called = next > at + 1;
-            const bool goes_on = !isWord(next) && !isAny(next, {"~", "[", "}", ""});
-            if (called && is(next, ";"))
-                at = hide(at, next + 1);
-            else if (!goes_on && (breaksBefore(next) > 0 || is(next, "}")) && !isReturnType(at, next, owner))
-                at = hide(at, next);
-            else
-                break;
-        }
+    /// Hides attributes, and macros that take a line to themselves. Moves `lead` past those, such as Q_OBJECT, that
+    /// do not belong to the declaration after them.
+    At afterLead(At& lead, std::string_view owner) {
+        At at = lead;
+        for (At next; (next = std::max(afterAttribute(at), afterLoneMacro(at, owner))) > at; at = hide(at, next))
+            if (breaksBefore(next) > 1 || (afterAttribute(at) == at && (next > at + 1 || isMarker(at))))
+                lead = next;
         return at;
+    }
+
+    At afterLoneMacro(At at, std::string_view owner) const {
+        if (!isMacro(at) || text(at) == owner)
+            return at;
+        const At next = afterCall(at);
+        if (next > at + 1 && is(next, ";"))
+            return next + 1;
+        const bool ends = isWord(next) || isAny(next, {"~", "[", "}", ""});
+        return ends && (breaksBefore(next) > 0 || is(next, "}")) && !isReturnType(at, next, owner) ? next : at;
     }
 
     bool isReturnType(At macro, At next, std::string_view owner) const {
@@ -93,15 +102,12 @@ private:
         return std::ranges::any_of(std::array{"Q_OBJECT", "Q_GADGET", "BEGIN", "END", "NAMESPACE", "PUSH", "POP"}, has);
     }
 
-    void noteLead(At start, At head, At end) {
+    void noteLead(At lead, At head, At end) {
         At visible = head;
         while (visible < end && isHidden(visible))
             ++visible;
         if (visible >= std::min(end, count_))
             return;
-        At lead = head;
-        while (lead > start && isMacro(lead - 1) && !isMarker(lead - 1) && breaksBefore(lead) < 2)
-            --lead;
         if (lead < visible)
             out_.leads[span(visible, visible + 1).start] = {span(lead, visible).start, span(head, visible + 1).start};
     }
@@ -140,7 +146,7 @@ private:
         Names names;
         while (!isStop(at)) {
             if (const At end = afterAttribute(at); end > at) {
-                at = is(at, "[") ? skimAttribute(at) : hide(at, end);
+                at = hide(at, end);
             } else if (is(at, "template") && is(at + 1, "<")) {
                 at = templateHead(at);
             } else if (isTypeKey(at)) {
@@ -159,12 +165,6 @@ private:
         return at + is(at, ";");
     }
 
-    At skimAttribute(At at) {
-        if (after(at) >= at + 5)
-            skim(at + 2, after(at) - 2, 'x');
-        return after(at);
-    }
-
     At templateHead(At at) {
         const At end = std::max(afterAngles(at + 1), at + 2);
         skim(at + 2, end - 1);
@@ -179,6 +179,8 @@ private:
             // As in `int (CALLBACK *name)(int)`.
             for (At inner = at + 1; isMacro(inner) && !isAny(inner + 1, {")", "::", "("}); ++inner)
                 hide(inner, inner + 1);
+            if (const At star = afterName(at + 1); is(star, "*") && is(star - 1, "::"))
+                hide(at + 1, star);
             for (At inner = at + 2; inner < after(at); inner = after(inner))
                 if (is(inner, "("))
                     skimInside(inner);
@@ -205,7 +207,7 @@ private:
         if (isPrimitive(at) && !names.empty() && names.back().primitive && !is(at, "void"))
             return names.back().end = end;
         if (isMacro(at) && end == at + 1 && is(end, "(") && (declarationGoesOn(after(end)) || plainNames(names) > 1)) {
-            names.push_back({at, end, true});
+            names.push_back({at, end, true, false, true});
             return hide(end, after(end));
         }
         names.push_back({at, end, end == at + 1 && isMacro(at), isPrimitive(at)});
@@ -226,14 +228,15 @@ private:
     bool declarationGoesOn(At at) const {
         while (isMacro(at) || isTrailingKeyword(at) || afterAttribute(at) > at)
             at = std::max(afterCall(at), afterAttribute(at));
-        return isWord(at) || isAny(at, {"*", "~"});
+        return isWord(at) || isAny(at, {"*", "~"}) || (is(at, "=") && !isAny(at + 1, {"0", "default", "delete"}));
     }
 
     static std::ptrdiff_t plainNames(const Names& names) { return std::ranges::count(names, false, &Name::macro); }
 
     /// A declaration has a type and a name. Whatever else stands there is a macro.
     void settle(Names& names, std::size_t allowed) {
-        while (names.size() > allowed && names.back().macro && plainNames(names) > 1)
+        while (names.size() > 1 && names.back().macro &&
+               (names.back().called || (names.size() > allowed && plainNames(names) > 1)))
             hide(names.back().first, names.back().end), names.pop_back();
         for (bool guessed = false; names.size() > allowed;) {
             const auto last = names.end() - 1;
@@ -302,17 +305,22 @@ private:
     }
 
     At function(At open, Names& names, std::string_view owner) {
-        const std::optional<At> bare_call = names.size() == 1 ? std::optional(names[0].first) : std::nullopt;
+        // Without a type before it, it may be a macro's call.
+        const At call = names.size() == 1 ? names[0].first : open;
         const bool untyped = !names.empty() && lacksReturnType(names.back(), owner);
         settle(names, untyped ? 1 : 2);
         const At end = afterQualifiers(after(open));
         if (isWord(end) && !is(end, "try"))
-            return afterOldStyleOrMacro(open, end, bare_call);
-        if (!isLiteral(open + 1) && !isAny(open + 1, {"*", "&"}))
+            return afterOldStyleOrMacro(call, open, end);
+        // `T x(1);` and `T (*x);` are variables, and in C `TEST(x) {` defines x.
+        if (!isLiteral(open + 1) && !isAny(open + 1, {"*", "&"}) &&
+            !(call < open && isMacro(call) && is(open + 2, ")")))
             skimInside(open);
         if (isAny(end, {"{", ":", "try"}))
             return definition(end);
-        return is(end, ",") || is(end, "=") ? declarators(end, owner) : end + is(end, ";");
+        if (is(end, "="))
+            return is(end + 2, ";") ? hide(end, end + 2) + 1 : declarators(end, owner);
+        return end + isAny(end, {";", ","});
     }
 
     At afterQualifiers(At at) {
@@ -335,13 +343,13 @@ private:
     }
 
     /// A word after the parameters starts old-style parameter declarations, or shows that the call was a macro's.
-    At afterOldStyleOrMacro(At open, At word, std::optional<At> bare_call) {
+    At afterOldStyleOrMacro(At call, At open, At word) {
         At next = word;
         while (isWord(next) && is(nextBrace(next, "("), ";"))
             next = nextBrace(next) + 1;
         if (next > word && is(next, "{"))
             return skimInside(open), skim(word, next), body(next, next);
-        return bare_call && skimming_ ? hide(*bare_call, word) : word;
+        return call < open ? skim(call, word) : word;
     }
 
     /// The body counts from the member initialisers or the `try` to the last handler.
@@ -380,6 +388,10 @@ private:
 };
 
 } // namespace
+
+Masked maskConditionals(std::string_view text) {
+    return withoutDirectives(text, tokeniseC(text));
+}
 
 Masked maskC(std::string_view text, Masking masking) {
     const CTokens lexed = tokeniseC(text);

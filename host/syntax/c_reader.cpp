@@ -20,6 +20,11 @@ bool CReader::isTrailingKeyword(At at) const {
     return isAny(at, {"const", "noexcept", "override", "final", "volatile", "throw", "requires", "try"});
 }
 
+bool CReader::isSpacedOut(At at) const {
+    const Range range = span(at, at + 1);
+    return isSpace(text_[range.start - 1]) && text_.substr(range.end).starts_with(' ') && !is(at - 1, "template");
+}
+
 CReader::At CReader::afterAngles(At at) const {
     if (!is(at, "<"))
         return at;
@@ -27,7 +32,7 @@ CReader::At CReader::afterAngles(At at) const {
     constexpr At longest = 1000;
     int depth = 0;
     for (At next = at; !isStop(next) && next - at < longest; next = after(next)) {
-        if (is(next, "<") && (next == at || isWord(next - 1)))
+        if (is(next, "<") && (next == at || (isWord(next - 1) && !isSpacedOut(next))))
             ++depth;
         else if (is(next, ">") && --depth == 0)
             return next + 1;

@@ -48,6 +48,7 @@ protected:
     At nextBrace(At at, std::string_view also = {}) const;
 
 private:
+    bool isSpacedOut(At at) const;
     At afterOperator(At at) const;
 
     std::string_view text_;

@@ -77,7 +77,7 @@ private:
             return {{start, at_}, isDigit(first) ? CToken::Kind::Literal : CToken::Kind::Word};
         const std::string_view pair = rest().substr(0, 2);
         const bool doubled = pair.size() == 2 && pair[1] == first && isOneOf(first, ":<=&|");
-        at_ += doubled || pair == "->" || pair == "<=" || pair == "!=" ? 2 : 1;
+        at_ += doubled || pair == "->" || pair == "<=" || pair == ">=" || pair == "!=" ? 2 : 1;
         return {{start, at_}};
     }
 

@@ -96,7 +96,10 @@ std::string withOldLead(const Definitions& definitions, const Symbol& target, Ra
     }
     // Code before the definition, such as a new helper, goes before the old lead too.
     const Offset lead = found == first && (comment.size() > 0 || head > comment.end) ? placed.start : comment.start;
-    const auto choose = [&](Range own, Range former) { return own.size() > 0 ? own.in(trial) : former.in(text); };
+    const auto choose = [&](Range own, Range former) {
+        const bool repeated = trial.substr(head, former.size()) == former.in(text);
+        return own.size() > 0 || repeated ? own.in(trial) : former.in(text);
+    };
     return std::string(Range{placed.start, lead}.in(trial))
         .append(choose({lead, comment.end}, {target.doc_start, target.range.start}))
         .append(choose({comment.end, head}, {target.range.start, target.head}))
@@ -120,6 +123,11 @@ Splice planEdit(const Definitions& definitions, EditPart part, std::string_view 
     if (part == EditPart::Signature) {
         old.end = target.head + wholeOf(bareSignature(target.signature().in(text))).end;
         content = bareSignature(content);
+        // C++'s `= 0`, `= default` and `= delete` stand in for a body.
+        const std::size_t equals = old.in(text).find('=', old.in(text).rfind(')'));
+        if (definitions.language().family() == Family::C && equals != text.npos &&
+            content.find('=', content.rfind(')')) == text.npos)
+            old.end = skipSpaceBack(text, old.start + static_cast<Offset>(equals));
     }
     if (trimmed(content.substr(textStart(content))).empty())
         throw Failure(ErrorCode::Invalid,

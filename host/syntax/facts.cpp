@@ -81,7 +81,7 @@ std::vector<std::string_view> listed(std::string_view list) {
 }
 
 Analysis analyse(const Language& language, std::string_view text) {
-    // These two read their structure from masked text.
+    // The others read their structure from masked text.
     if (language.family() != Family::Plain)
         return combine(readStructure(language, text, Reading::Quick), scanText(language, text), text);
     const Tree tree(language.grammar(), text);

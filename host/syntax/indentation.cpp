@@ -2,6 +2,7 @@
 
 #include "syntax/scan.h"
 
+#include <set>
 #include <span>
 
 namespace slop::syntax {
@@ -46,6 +47,18 @@ std::string_view marginOf(const CodeLines& lines, std::string_view target) {
     return outermost->indent.size() > target.size() ? target : std::string_view();
 }
 
+/// How many lines come out as the old text has them, if `margin` becomes `target`.
+std::ptrdiff_t familiarLines(const CodeLines& lines, std::string_view margin, std::string_view target,
+                             const CodeLines& old_lines) {
+    std::set<std::pair<std::string, std::string_view>> known;
+    for (const CodeLine& line : old_lines)
+        known.emplace(line.indent, trimmed(line.content));
+    return std::ranges::count_if(std::span(lines).subspan(1), [&](const CodeLine& line) {
+        return line.showsLayout() && line.indent.starts_with(margin) &&
+               known.contains({std::string(target).append(line.indent.substr(margin.size())), trimmed(line.content)});
+    });
+}
+
 /// One level of indentation beyond the margin; empty if no line shows it.
 std::string_view stepOf(const CodeLines& lines, std::string_view margin) {
     std::string_view step;
@@ -81,8 +94,12 @@ std::string reindent(const Language& language, std::string_view code, std::strin
     code.remove_prefix(lineStart(code, skipSpace(code, textStart(code))));
     const std::string_view target = indentAt(text, old.start);
     const CodeLines lines = codeLines(code, scanText(language, code).verbatim);
-    const std::string_view margin = marginOf(lines, target);
     const CodeLines old_lines = codeLines(old.in(text), {});
+    std::string_view margin = marginOf(lines, target);
+    // Where every later line is a continuation, only the old text can tell.
+    if (lines.front().indent.empty() && familiarLines(lines, {}, target, old_lines) > 0 &&
+        familiarLines(lines, margin, target, old_lines) == 0)
+        margin = {};
     const std::string_view own_step = stepOf(lines, margin);
     const std::string_view old_step = stepOf(old_lines, target);
     const bool same_style = std::ranges::any_of(

@@ -13,9 +13,9 @@ namespace slop::syntax {
 
 class Query;
 
-/// What a grammar cannot say: Python's blocks are their indentation, and C has a preprocessor.
-enum class Family { Plain, Python, C };
-SLOP_ENUM(Family, "plain", "python", "c")
+/// What a grammar cannot say: Python's blocks are their indentation, C has macros, and C and C# may put #if anywhere.
+enum class Family { Plain, Python, C, CSharp };
+SLOP_ENUM(Family, "plain", "python", "c", "c#")
 
 /// How an import names files.
 enum class ImportStyle { Path, Include, Python, Rust, Go, Package };

@@ -58,7 +58,7 @@ private:
         matcher_.forEachMatch(node, [&](const TSQueryMatch& match) { found.add(query_, match); });
         if (present(found.package))
             out_.package = withoutSpace(rangeOf(found.package).in(text_));
-        kept_ += found.keep;
+        kept_ += found.keep || present(found.body);
         if (!found.isOpen())
             return shape(node, found, place), false;
 
@@ -66,7 +66,7 @@ private:
         Place inside{place.parent, place.depth + 1, place.uncertain || ts_node_is_error(node)};
         if (found.wrapper)
             inside.wrapper = present(place.wrapper) ? place.wrapper : node, inside.decorated = place.decorated;
-        if (!found.drop)
+        if (!found.drop || found.wrapper)
             visitChildren(node, inside);
         const bool empty = out_.symbols.size() + kept_ == before;
         if (!(found.drop || found.statement) || !empty || place.uncertain || ts_node_has_error(node))
@@ -119,8 +119,20 @@ private:
         if (out_.symbols.size() == symbols)
             for (const TSNode value : found.values)
                 cutLongValue(value, cuts);
-        for (const TSNode nested : found.nested)
-            visit(nested, {place.parent, place.depth + 1, place.uncertain, found.names.empty() ? whole : TSNode{}});
+        for (const TSNode nested : found.nested) {
+            if (repeatsName(nested, found))
+                visit(field(nested, "body"), inner);
+            else
+                visit(nested,
+                      {place.parent, inner.depth, place.uncertain, found.names.empty() ? whole : place.wrapper});
+        }
+    }
+
+    /// `typedef struct point {...} point;` is one definition.
+    bool repeatsName(TSNode nested, const Captures& found) const {
+        const TSNode name = field(nested, "name");
+        return present(name) && present(field(nested, "body")) && !found.names.empty() &&
+               rangeOf(name).in(text_) == found.names.front().range.in(text_);
     }
 
     void define(TSNode whole, const Captures& found, const Place& place, Offset signature_end) {
@@ -131,7 +143,7 @@ private:
         symbol.head = isWordByte(text_[symbol.range.start]) ? symbol.range.start : afterDecorators(whole);
         if (const auto lead = masked_.leads.find(symbol.range.start); lead != masked_.leads.end()) {
             symbol.head = lead->second.head < symbol.range.start ? lead->second.head : symbol.head;
-            symbol.range.start = lead->second.start;
+            symbol.range.start = masked_.tears({lead->second.start, symbol.head}) ? symbol.head : lead->second.start;
         }
         symbol.range.start = std::min(symbol.range.start, place.decorated.value_or(symbol.range.start));
         // Some grammars leave the semicolon to the parent.
@@ -206,7 +218,18 @@ private:
     void addMacros() {
         if (masked_.macros.empty())
             return;
+        std::ranges::sort(out_.cuts, {}, &Cut::range);
+        const std::size_t code_cuts = out_.cuts.size();
+        std::size_t next = 0;
         for (const Macro& macro : masked_.macros) {
+            while (next < code_cuts && out_.cuts[next].range.end <= macro.range.start)
+                ++next;
+            // A macro that a body defines outlives it.
+            if (next < code_cuts && out_.cuts[next].range.contains(macro.range))
+                out_.cuts[next]
+                    .replacement.append("\n")
+                    .append(Range{macro.range.start, macro.body}.in(text_))
+                    .append(" ...\n");
             out_.symbols.push_back({std::string(macro.name.in(text_)), "macro", -1, macro.range, macro.range.start,
                                     macro.range.start, macro.body});
             if (macro.range.end - macro.body > longest_value)
@@ -252,6 +275,11 @@ Structure readStructure(const Language& language, std::string_view text, Reading
     requireParsableSize(text.size());
     const Masked masked = maskForStructure(language, text, reading);
     const Tree tree(language.grammar(), masked.text);
+    if (language.family() == Family::CSharp && ts_node_has_error(tree.root())) {
+        const Masked flat = maskConditionals(text);
+        if (const Tree retried(language.grammar(), flat.text); !ts_node_has_error(retried.root()))
+            return Extractor(language, text, flat).run(retried.root());
+    }
     return Extractor(language, text, masked).run(tree.root());
 }
 

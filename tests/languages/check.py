@@ -39,14 +39,23 @@ def python_definitions(node: ast.AST) -> Iterator[Definition]:
             yield from python_definitions(child)
 
 
+def is_declaration(tag: dict[str, Any]) -> bool:
+    """In scripts, ctags also reports the keys of data, and gives what callbacks define no scope."""
+    if not tag["path"].endswith((".js", ".ts", ".tsx")):
+        return True
+    if "scope" in tag:
+        return tag["kind"] in {"method", "getter", "setter", "enumerator"} or tag["scopeKind"] == "interface"
+    return not tag["pattern"][2:3].isspace()
+
+
 def ctags_definitions(paths: list[str]) -> dict[str, list[Definition]]:
-    command = ["ctags", "--output-format=json", "--fields=+neK", "--kinds-C=+p", "--kinds-C++=+p", "--sort=no"]
+    command = ["ctags", "--output-format=json", "--fields=NFPnKs", "--kinds-C=+p", "--kinds-C++=+p", "--sort=no"]
     command += ["--map-C++=+.tcc", "--map-C++=+([a-z_]*[a-z_][a-z_][a-z_][a-z_])", "--map-TypeScript=+.tsx", "-L", "-"]
     output = subprocess.run(command, input="\n".join(paths), capture_output=True, text=True, errors="replace").stdout
     found = defaultdict(list)
-    for tag in map(json.loads, output.splitlines()):
+    for tag in map(json.loads, filter(None, output.split("\n"))):
         anonymous = re.match("__anon|Anonymous|anonymous", tag["name"])
-        if tag["kind"] not in OTHER_KINDS and tag.get("scopeKind") not in BODY_KINDS and not anonymous:
+        if tag["kind"] not in OTHER_KINDS and tag.get("scopeKind") not in BODY_KINDS and not anonymous and is_declaration(tag):
             found[tag["path"]].append(Definition(tag["name"], tag["line"]))
     return found
 
@@ -62,18 +71,24 @@ def expected_definitions(paths: list[str]) -> dict[str, list[Definition]]:
     return found
 
 
-def outcomes(answer: dict[str, Any], expected: list[Definition]) -> Iterator[tuple[str, int, str]]:
+def ends_at(symbol: dict[str, Any], last: int, lines: list[bytes]) -> bool:
+    """Comments at the end of a body belong to it, though ast does not count them."""
+    return symbol["last"] >= last and all(line.strip()[:1] in b"#" for line in lines[last : symbol["last"]])
+
+
+def outcomes(path: str, answer: dict[str, Any], expected: list[Definition]) -> Iterator[tuple[str, int, str]]:
     words = set(re.findall(r"\w+", answer["skeleton"]))
+    lines = Path(path).read_bytes().split(b"\n")
     by_word = defaultdict(list)
     for symbol in answer["symbols"]:
         yield "edit: " + symbol["edit"], symbol["first"], symbol["name"]
-        for word in re.findall(r"\w+", symbol["name"])[-3:]:
+        for word in re.findall(r"\w+", symbol["name"]):
             by_word[word].append(symbol)
     for name, line, last in expected:
         word = (re.findall(r"\w+", "operator" if name.startswith("operator ") else name) or [""])[-1]
         holders = [symbol for symbol in by_word[word] if symbol["first"] <= line <= symbol["last"]]
         in_body = any(symbol["body"] < line <= symbol["last"] for symbol in answer["symbols"] if not holders)
-        if holders and last and all(symbol["last"] != last for symbol in holders):
+        if holders and last and not any(ends_at(symbol, last, lines) for symbol in holders):
             outcome = "ends on another line"
         elif in_body and not last:
             outcome = "local to a body"
@@ -90,7 +105,7 @@ def main() -> int:
     probed = subprocess.run([sys.argv[1]], input="\n".join(paths).encode(), stdout=subprocess.PIPE, check=True).stdout
     counts = Counter({"files": len(paths)})
     for path, answer in zip(paths, map(json.loads, probed.splitlines()), strict=True):
-        found = [("failed", 0, answer["error"])] if "error" in answer else outcomes(answer, expected[path])
+        found = [("failed", 0, answer["error"])] if "error" in answer else outcomes(path, answer, expected[path])
         for outcome, line, name in found:
             counts[outcome] += 1
             if "--verbose" in sys.argv and not outcome.endswith(("symbol", "same", "renamed", "untried")):

@@ -2,6 +2,7 @@
 
 (function_definition declarator: (_) @declarator) @definition.function
 (function_definition body: (_) @body)
+(compound_statement) @body
 
 (declaration declarator: (_) @declarator) @definition.variable
 (declaration declarator: (init_declarator value: (_) @value @members))

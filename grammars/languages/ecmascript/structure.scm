@@ -31,8 +31,8 @@
           (function_expression body: (_) @body)
           (generator_function body: (_) @body)]) @definition.function
 (assignment_expression left: (_) @name right: (class body: (_) @members)) @definition.class
-((assignment_expression left: (_) @name right: (_) @value @members) @definition.variable
-  (#match? @name "^(module\\.)?exports\\b|\\.prototype\\b"))
+(assignment_expression left: (member_expression) @name right: (_) @members) @definition.variable
+((assignment_expression left: (_) @_left right: (_) @value) (#not-eq? @_left "module.exports"))
 
 (export_statement
   "default" @name

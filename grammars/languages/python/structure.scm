@@ -4,11 +4,11 @@
 (class_definition name: (_) @name body: (_) @members) @definition.class
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
 
-(expression_statement
-  (assignment
-    left: [(identifier) @name (pattern_list (identifier) @name) (tuple_pattern (identifier) @name)])) @definition.variable
-(expression_statement (assignment right: (assignment left: (identifier) @name))) @definition.variable
-(expression_statement (assignment right: (_) @value))
+(expression_statement (assignment)) @wrapper
+(assignment
+  left: [(identifier) @name (pattern_list (identifier) @name) (tuple_pattern (identifier) @name)]) @definition.variable
+(assignment right: (assignment) @nested)
+((assignment left: (_) @_left right: (_) @value) (#not-eq? @_left "__all__"))
 (expression_statement . (string) .) @doc
 
 [(import_statement) (import_from_statement) (future_import_statement)] @keep

@@ -1,5 +1,6 @@
 #include "api/server.h"
 #include "cli/subcommand.h"
+#include "loader/plugins.h"
 #include "platform/signals.h"
 #include "protocol/gui.h"
 #include "protocol/projects.h"
@@ -25,6 +26,8 @@ int runServe(const Arguments& arguments) {
                                .connection_file = arguments.text("--connection-file"),
                                .allowed_origins = arguments.all("--allow-origin")};
     const fs::path project = arguments.project();
+    if (arguments.has("--safe-mode"))
+        qputenv(loader::safe_mode_variable, "1");
     platform::quitOnTerminationSignal();
 
     runtime::Workbench workbench;
@@ -49,7 +52,8 @@ const Registered serve_command({
      {.names = "--allow-origin",
       .help = "Admit a web page from this origin; may be repeated",
       .value_name = "ORIGIN",
-      .repeats = true}},
+      .repeats = true},
+     {"--safe-mode", "Load only the bundled plugins"}},
     {"mslop serve --port 0 --connection-file /tmp/slop.json", "mslop serve --allow-origin http://localhost:8000"},
     runServe,
 });

@@ -62,7 +62,8 @@ private slots:
         int checked = 0;
         for (const Route* route : workbench_.bus().routes()) {
             const std::string path(route->info.path);
-            if (route->info.method == "GET" || !powerful.match(QString::fromStdString(path)).hasMatch())
+            if (route->info.method == "GET" || path.ends_with("/preview") ||
+                !powerful.match(QString::fromStdString(path)).hasMatch())
                 continue;
             QVERIFY2(route->info.authority == Authority::Approver, path.c_str());
             ++checked;

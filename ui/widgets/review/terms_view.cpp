@@ -2,6 +2,7 @@
 
 #include "models/review/visible_text.h"
 #include "widgets/review/diff_pane.h"
+#include "widgets/review/panel_parts.h"
 
 #include <QUrl>
 
@@ -16,14 +17,6 @@ QString joinVisible(const std::vector<std::string>& pieces, const QString& separ
 }
 
 } // namespace
-
-PlainLabel* makeParagraph(const QString& name, const QString& text, theme::Colour ink) {
-    auto* label = new PlainLabel(text, ink);
-    label->setObjectName(name);
-    label->setWordWrap(true);
-    label->setMinimumWidth(80);
-    return label;
-}
 
 TermsView::TermsView(ReviewDraft& draft)
     : draft_(draft),

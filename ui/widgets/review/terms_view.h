@@ -30,7 +30,4 @@ private:
     QCheckBox* network_ = nullptr;
 };
 
-/// Wraps, and never widens its window.
-PlainLabel* makeParagraph(const QString& name, const QString& text = {}, theme::Colour ink = theme::Colour::Text);
-
 } // namespace slop::ui

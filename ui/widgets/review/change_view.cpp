@@ -1,0 +1,92 @@
+#include "widgets/review/change_view.h"
+
+#include "models/review/review_draft.h"
+#include "widgets/review/panel_parts.h"
+
+#include <QDateTime>
+
+namespace slop::ui {
+namespace {
+
+constexpr std::size_t max_summary_bytes = 300;
+
+QString oneShortLine(std::string_view text) {
+    return visibleText(text.substr(0, max_summary_bytes)).simplified() + (text.size() > max_summary_bytes ? "…" : "");
+}
+
+QString pathsText(const std::vector<std::string>& paths) {
+    constexpr std::size_t most = 5;
+    QStringList shown;
+    for (std::size_t index = 0; index < std::min(paths.size(), most); ++index)
+        shown << oneShortLine(paths[index]);
+    return shown.join(", ") + (paths.size() > most ? ChangeView::tr(" and %1 more").arg(paths.size() - most) : "");
+}
+
+QString consentText(const Change& change) {
+    const std::map<std::string, QString> approvers{{"human", ChangeView::tr("Approved by you")},
+                                                   {"approver", ChangeView::tr("Approved with the approver token")},
+                                                   {"grant", ChangeView::tr("Run under a grant")}};
+    const Consent& consent = change.consent;
+    const auto known = approvers.find(consent.by);
+    QStringList facts{known == approvers.end() ? QString::fromStdString(consent.by) : known->second,
+                      QLocale().toString(QDateTime::fromMSecsSinceEpoch(consent.time_ms), QLocale::ShortFormat)};
+    if (consent.amended)
+        facts << ChangeView::tr("amended");
+    if (change.exit_code)
+        facts << ChangeView::tr("exit code %1").arg(*change.exit_code);
+    if (change.commit)
+        facts << ChangeView::tr("in commit %1").arg(QString::fromStdString(*change.commit).left(8));
+    if (consent.reason)
+        facts << u'“' + oneShortLine(*consent.reason) + u'”';
+    QString asked = originText(change.origin) + " · " + visibleText(change.tool);
+    if (!change.why.empty())
+        asked += " · “" + oneShortLine(change.why) + u'”';
+    return asked + '\n' + facts.join(" · ");
+}
+
+QStringList changeCaveats(const Change& change) {
+    QStringList caveats;
+    if (change.state == ChangeState::Expired)
+        caveats << ChangeView::tr("It cannot be undone any more: its snapshots gave way to the storage limit.");
+    if (change.outcome_unknown)
+        caveats << ChangeView::tr("Outcome unknown: Manual Slop ended while the command ran. These files differed at "
+                                  "the next start.");
+    if (!change.not_covered.empty())
+        caveats << ChangeView::tr("Undo does not restore %1.").arg(pathsText(change.not_covered));
+    return caveats;
+}
+
+} // namespace
+
+QString changeSummary(const Change& change) {
+    return change.script ? "$ " + oneShortLine(*change.script) : pathsText(change.paths);
+}
+
+ChangeView::ChangeView(const Client& client)
+    : title_(new ElidedLabel),
+      consent_(makeParagraph("change_consent", {}, theme::Colour::Muted)),
+      caveats_(makeParagraph("change_caveats", {}, theme::Colour::Warning)),
+      pane_(new DiffPane(client)) {
+    title_->setFont(theme::strongFont());
+    QVBoxLayout* column = makeColumn({title_, consent_, caveats_}, 0, theme::tight);
+    column->addWidget(pane_, 1);
+    setLayout(column);
+}
+
+void ChangeView::showChange(ChangeDetail detail) {
+    const Change& change = detail.change;
+    title_->setText(change.state == ChangeState::Undone ? tr("Undone: %1").arg(changeSummary(change))
+                                                        : changeSummary(change));
+    consent_->setText(consentText(change));
+    consent_->setToolTip(plainToolTip(tr("Digest: %1").arg(QString::fromStdString(change.consent.digest))));
+    caveats_->setText(changeCaveats(change).join('\n'));
+    caveats_->setVisible(!caveats_->text().isEmpty());
+    std::vector<DiffSection> sections = fileSections(std::move(detail.files));
+    if (change.script)
+        sections.emplace(sections.begin(), tr("Script"), *change.script, "bash");
+    pane_->setSections(std::move(sections));
+    if (std::exchange(shown_, change.id) != change.id)
+        pane_->view().goToSection(0);
+}
+
+} // namespace slop::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "protocol/changes.h"
+#include "widgets/review/diff_pane.h"
+
+namespace slop::ui {
+
+/// One change of the timeline: who asked, who approved, and its script and diff.
+class ChangeView : public QWidget {
+    Q_OBJECT
+public:
+    explicit ChangeView(const Client& client);
+    void showChange(ChangeDetail detail);
+
+private:
+    ElidedLabel* title_;
+    PlainLabel* consent_;
+    PlainLabel* caveats_;
+    DiffPane* pane_;
+    std::int64_t shown_ = 0;
+};
+
+/// One line: a command's script, or the paths of an edit.
+QString changeSummary(const Change& change);
+
+} // namespace slop::ui

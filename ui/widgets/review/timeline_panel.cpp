@@ -1,0 +1,243 @@
+#include "models/review/review_draft.h"
+#include "protocol/settings.h"
+#include "widgets/panel.h"
+#include "widgets/review/change_view.h"
+#include "widgets/review/panel_parts.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMenu>
+#include <QSaveFile>
+#include <QSplitter>
+#include <QStackedLayout>
+
+namespace slop::ui {
+namespace {
+
+constexpr int max_listed_changes = 2000;
+
+/// Every change that landed, newest first, with undo, redo, commit and the audit log.
+class TimelinePanel : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(TimelinePanel)
+public:
+    explicit TimelinePanel(const Client& client)
+        : client_(client),
+          model_(new ListTable<Change>(columns(), this)),
+          table_(makeTable("change_list", tr("Changes"), model_, 1)),
+          detail_(new ChangeView(client)),
+          banner_(new Banner),
+          storage_(new ElidedLabel({}, theme::Colour::Muted)),
+          pages_(new QStackedLayout) {
+        banner_->setObjectName("changes_banner");
+        storage_->setObjectName("storage_use");
+        table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+        table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+        connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] { showCurrent(); });
+        auto* splitter = new QSplitter(Qt::Vertical);
+        splitter->addWidget(table_);
+        splitter->addWidget(detail_);
+        splitter->setChildrenCollapsible(false);
+        splitter->setHandleWidth(theme::gap);
+        splitter->setSizes({250, 750});
+        pages_->addWidget(new EmptyState("clock-history", tr("No changes yet"),
+                                         tr("Every edit and command that you approve is listed here with its diff, "
+                                            "and can be undone.")));
+        pages_->addWidget(splitter);
+        QVBoxLayout* column = makeColumn({banner_}, theme::gap);
+        column->insertLayout(0, makeTools());
+        column->addLayout(pages_, 1);
+        setLayout(column);
+        setFocusProxy(table_);
+        (new Reloader(this, [this] { reload(); }))->follow<ChangesUpdated, SettingsChanged>(client_);
+    }
+
+private:
+    static std::vector<ListTable<Change>::Column> columns() {
+        const auto state = [](const Change& change) {
+            return change.state == ChangeState::Undone    ? tr("undone")
+                   : change.state == ChangeState::Expired ? tr("expired")
+                   : change.commit                        ? tr("committed")
+                                                          : tr("applied");
+        };
+        const auto icon = [](const Change& change) {
+            return theme::icon(change.state == ChangeState::Undone ? "arrow-counterclockwise"
+                               : change.script                     ? "terminal"
+                                                                   : "file-earmark-diff");
+        };
+        return {
+            {tr("Time"), [](const Change& change) { return timeText(change.consent.time_ms); }},
+            {tr("Change"), changeSummary, Qt::AlignLeft, icon},
+            {tr("Files"), [](const Change& change) { return QString::number(change.paths.size()); }, Qt::AlignRight},
+            {tr("State"), state},
+            {tr("From"), [](const Change& change) { return originText(change.origin).left(36); }}};
+    }
+
+    QLayout* makeTools() {
+        undo_ =
+            makeReverter<UndoChange>("undo", "arrow-counterclockwise", QKeySequence::Undo,
+                                     {tr("Undo"), tr("Undo the Whole Turn"), tr("Undo This and All Later Changes")});
+        redo_ =
+            makeReverter<RedoChange>("redo", "arrow-clockwise", QKeySequence::Redo,
+                                     {tr("Redo"), tr("Redo the Whole Turn"), tr("Redo This and All Earlier Changes")});
+        commit_ = makeButton(tr("Commit…"), [this] { askToCommit(); });
+        commit_->setObjectName("commit_changes");
+        commit_->setToolTip(tr("Commit the selected changes to git, and nothing else"));
+        QPushButton* audit = makeButton(tr("Export Audit Log…"), [this] { askToExport(); });
+        audit->setObjectName("export_audit");
+        storage_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        QHBoxLayout* row = makeRow({undo_, redo_, commit_, storage_, audit});
+        row->setStretchFactor(storage_, 1);
+        return row;
+    }
+
+    /// `captions` are in the order of Reach.
+    template <class Command>
+    QToolButton* makeReverter(const QString& name, const QString& icon, QKeySequence::StandardKey key,
+                              const QStringList& captions) {
+        auto* menu = new QMenu(this);
+        for (const Reach reach : {Reach::Change, Reach::Turn, Reach::Point}) {
+            QAction* action = menu->addAction(captions[int(reach)], this, [this, reach] { revert<Command>(reach); });
+            action->setObjectName(name + '_' + QString::fromUtf8(nameOf(reach)));
+            table_->addAction(action);
+        }
+        QAction* one = menu->actions().first();
+        one->setShortcut(key);
+        one->setShortcutContext(Qt::WidgetShortcut);
+        QToolButton* button = makeIconButton(icon, captions.first(), [one] { one->trigger(); });
+        button->setObjectName(name);
+        button->setText(captions.first());
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->setPopupMode(QToolButton::MenuButtonPopup);
+        button->setAutoRaise(false);
+        button->setMenu(menu);
+        return button;
+    }
+
+    void reload() {
+        client_.call(ListChanges{max_listed_changes}, this, [this](Result<ListChanges::Reply> reply) {
+            if (!reply)
+                return banner_->showError(reply.error());
+            std::ranges::reverse(reply->changes);
+            pages_->setCurrentIndex(reply->changes.empty() ? 0 : 1);
+            replaceRows(*table_, *model_, std::move(reply->changes), &Change::id);
+            enableTools();
+        });
+        client_.call(GetStorage{}, this, [this](const Result<StorageUse>& use) {
+            if (!use)
+                return;
+            storage_->setText(
+                tr("Undo history: %1 of %2").arg(bytesText(use->used_bytes), bytesText(use->limit_bytes)));
+            storage_->setToolTip(
+                plainToolTip(tr("In %1. Past the limit, which is in Settings, the oldest changes expire.")
+                                 .arg(QString::fromStdString(use->folder))));
+        });
+    }
+
+    const Change* current() const { return model_->at(table_->currentIndex()); }
+
+    void enableTools() {
+        const auto enable = [this](QToolButton* button, ChangeState state) {
+            button->setEnabled(current() && current()->state == state);
+            for (QAction* action : button->menu()->actions())
+                action->setEnabled(button->isEnabled());
+        };
+        enable(undo_, ChangeState::Applied);
+        enable(redo_, ChangeState::Undone);
+        commit_->setEnabled(undo_->isEnabled() && !current()->commit);
+    }
+
+    void showCurrent() {
+        enableTools();
+        if (!current())
+            return;
+        client_.call(GetChange{current()->id}, this, [this](Result<ChangeDetail> detail) {
+            if (!detail)
+                banner_->showError(detail.error());
+            else if (current() && current()->id == detail->change.id)
+                detail_->showChange(*std::move(detail));
+        });
+    }
+
+    template <class Command>
+    void revert(Reach reach) {
+        client_.call(Command{current()->id, reach}, this, [this](const Result<Reverted>& done) {
+            if (!banner_->check(done))
+                return;
+            QString text = (std::is_same_v<Command, UndoChange> ? tr("Undid %1 in %2.") : tr("Redid %1 in %2."))
+                               .arg(countText(std::ssize(done->changes), tr("%1 change"), tr("%1 changes")),
+                                    countText(std::ssize(done->paths), tr("%1 file"), tr("%1 files")));
+            for (const std::string& path : done->merged)
+                text += ' ' + tr("Later edits to %1 are kept.").arg(visibleText(path));
+            banner_->showMessage(Banner::Kind::Success, text);
+        });
+    }
+
+    void askToCommit() {
+        CommitChanges command;
+        for (const QModelIndex& index : table_->selectionModel()->selectedRows())
+            command.changes.push_back(model_->at(index)->id);
+        std::ranges::sort(command.changes);
+        auto* dialog = new QInputDialog(this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
+        dialog->setWindowTitle(tr("Commit"));
+        dialog->setOkButtonText(tr("Commit"));
+        dialog->setLabelText(countText(std::ssize(command.changes), tr("A message for %1 selected change:"),
+                                       tr("A message for %1 selected changes:")));
+        dialog->setTextValue(commit_message_);
+        connect(dialog, &QInputDialog::textValueSelected, this, [this, command](const QString& message) mutable {
+            command.message = (commit_message_ = message).toStdString();
+            client_.call(command, this, [this](const Result<CommitChanges::Reply>& reply) {
+                if (!banner_->check(reply))
+                    return;
+                commit_message_.clear();
+                banner_->showMessage(Banner::Kind::Success,
+                                     tr("Committed as %1.").arg(QString::fromStdString(reply->commit).left(8)));
+            });
+        });
+        dialog->open();
+    }
+
+    void askToExport() {
+        auto* dialog = new QFileDialog(this, tr("Export Audit Log"), QDir::home().filePath("audit.jsonl"));
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+            client_.call(ExportAudit{}, this, [this, path](const Result<ExportAudit::Reply>& audit) {
+                if (banner_->check(audit))
+                    saveAudit(path, audit->records);
+            });
+        });
+        dialog->open();
+    }
+
+    void saveAudit(const QString& path, const std::vector<AuditRecord>& records) {
+        QSaveFile file(path);
+        if (file.open(QIODevice::WriteOnly))
+            for (const AuditRecord& record : records)
+                file.write(QByteArray::fromStdString(dumpJson(toJson(record)) + '\n'));
+        if (file.isOpen() && file.commit())
+            banner_->showMessage(Banner::Kind::Success, tr("Saved the audit log as %1.").arg(path));
+        else
+            banner_->showMessage(Banner::Kind::Error, tr("%1 could not be written: %2").arg(path, file.errorString()));
+    }
+
+    Client client_;
+    ListTable<Change>* model_;
+    QTreeView* table_;
+    ChangeView* detail_;
+    Banner* banner_;
+    ElidedLabel* storage_;
+    QStackedLayout* pages_;
+    QToolButton* undo_ = nullptr;
+    QToolButton* redo_ = nullptr;
+    QPushButton* commit_ = nullptr;
+    /// Kept until a commit succeeds.
+    QString commit_message_;
+};
+
+const Contribution timeline_panel(Panel{"changes", QT_TRANSLATE_NOOP("Panel", "Changes"), PanelArea::Centre,
+                                        [](Shell& shell) -> QWidget* { return new TimelinePanel(shell.client()); }});
+
+} // namespace
+} // namespace slop::ui

@@ -20,7 +20,7 @@ public:
           window_(shell.window()),
           inbox_(client_, nullptr),
           button_(button),
-          action_(new QAction(theme::icon("inbox"), tr("Review Waiting Requests"), this)) {
+          action_(new QAction(theme::icon("inbox"), tr("Review waiting requests"), this)) {
         action_->setObjectName("showApprovals");
         action_->setShortcut(QKeySequence("Ctrl+Shift+A"));
         connect(action_, &QAction::triggered, this, [this] { present(nullptr); });

@@ -27,8 +27,8 @@ public:
         tabs->setObjectName("diagnostics_tabs");
         tabs->setDocumentMode(true);
         tabs->addTab(log_table_, tr("Log"));
-        tabs->addTab(new TrafficView(client), tr("Requests to Models"));
-        QHBoxLayout* footer = makeRow({api_, makeButton(tr("Copy Figures and Log"), [this] { copyReport(); })});
+        tabs->addTab(new TrafficView(client), tr("Requests to models"));
+        QHBoxLayout* footer = makeRow({api_, makeButton(tr("Copy figures and log"), [this] { copyReport(); })});
         footer->setStretchFactor(api_, 1);
         QVBoxLayout* column = makeColumn({tabs}, theme::gap);
         column->insertLayout(0, makeFigures());

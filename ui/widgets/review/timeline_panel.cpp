@@ -1,13 +1,11 @@
 #include "models/review/review_draft.h"
 #include "protocol/settings.h"
+#include "widgets/common/dialogs.h"
 #include "widgets/panel.h"
 #include "widgets/review/change_view.h"
 #include "widgets/review/panel_parts.h"
 
-#include <QFileDialog>
-#include <QInputDialog>
 #include <QMenu>
-#include <QSaveFile>
 #include <QSplitter>
 #include <QStackedLayout>
 
@@ -75,14 +73,14 @@ private:
     QLayout* makeTools() {
         undo_ =
             makeReverter<UndoChange>("undo", "arrow-counterclockwise", QKeySequence::Undo,
-                                     {tr("Undo"), tr("Undo the Whole Turn"), tr("Undo This and All Later Changes")});
+                                     {tr("Undo"), tr("Undo the whole turn"), tr("Undo this and all later changes")});
         redo_ =
             makeReverter<RedoChange>("redo", "arrow-clockwise", QKeySequence::Redo,
-                                     {tr("Redo"), tr("Redo the Whole Turn"), tr("Redo This and All Earlier Changes")});
+                                     {tr("Redo"), tr("Redo the whole turn"), tr("Redo this and all earlier changes")});
         commit_ = makeButton(tr("Commit…"), [this] { askToCommit(); });
         commit_->setObjectName("commit_changes");
         commit_->setToolTip(tr("Commit the selected changes to git, and nothing else"));
-        QPushButton* audit = makeButton(tr("Export Audit Log…"), [this] { askToExport(); });
+        QPushButton* audit = makeButton(tr("Export audit log…"), [this] { exportAudit(); });
         audit->setObjectName("export_audit");
         storage_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         QHBoxLayout* row = makeRow({undo_, redo_, commit_, storage_, audit});
@@ -177,49 +175,35 @@ private:
         for (const QModelIndex& index : table_->selectionModel()->selectedRows())
             command.changes.push_back(model_->at(index)->id);
         std::ranges::sort(command.changes);
-        auto* dialog = new QInputDialog(this);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
-        dialog->setWindowTitle(tr("Commit"));
-        dialog->setOkButtonText(tr("Commit"));
-        dialog->setLabelText(countText(std::ssize(command.changes), tr("A message for %1 selected change:"),
-                                       tr("A message for %1 selected changes:")));
-        dialog->setTextValue(commit_message_);
-        connect(dialog, &QInputDialog::textValueSelected, this, [this, command](const QString& message) mutable {
-            command.message = (commit_message_ = message).toStdString();
-            client_.call(command, this, [this](const Result<CommitChanges::Reply>& reply) {
-                if (!banner_->check(reply))
-                    return;
-                commit_message_.clear();
-                banner_->showMessage(Banner::Kind::Success,
-                                     tr("Committed as %1.").arg(QString::fromStdString(reply->commit).left(8)));
+        const Question question{tr("Commit"),
+                                countText(std::ssize(command.changes), tr("A message for the %1 selected change:"),
+                                          tr("A message for the %1 selected changes:")),
+                                tr("Commit")};
+        askForText(
+            this, question, TextShape::Line, {}, [this, command](const QString& message, const Done<>& done) mutable {
+                command.message = message.toStdString();
+                client_.call(command, this, [this, done](const Result<CommitChanges::Reply>& reply) {
+                    if (!reply)
+                        return done(reply.error());
+                    done({});
+                    banner_->showMessage(Banner::Kind::Success,
+                                         tr("Committed as %1.").arg(QString::fromStdString(reply->commit).left(8)));
+                });
             });
-        });
-        dialog->open();
     }
 
-    void askToExport() {
-        auto* dialog = new QFileDialog(this, tr("Export Audit Log"), QDir::home().filePath("audit.jsonl"));
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-            client_.call(ExportAudit{}, this, [this, path](const Result<ExportAudit::Reply>& audit) {
-                if (banner_->check(audit))
-                    saveAudit(path, audit->records);
+    void exportAudit() {
+        client_.call(ExportAudit{}, this, [this](const Result<ExportAudit::Reply>& audit) {
+            if (!banner_->check(audit))
+                return;
+            std::string lines;
+            for (const AuditRecord& record : audit->records)
+                lines += dumpJson(toJson(record)) + '\n';
+            saveFileAs(this, "audit.jsonl", std::move(lines), [this](const Result<>& saved) {
+                if (banner_->check(saved))
+                    banner_->showMessage(Banner::Kind::Success, tr("The audit log is saved."));
             });
         });
-        dialog->open();
-    }
-
-    void saveAudit(const QString& path, const std::vector<AuditRecord>& records) {
-        QSaveFile file(path);
-        if (file.open(QIODevice::WriteOnly))
-            for (const AuditRecord& record : records)
-                file.write(QByteArray::fromStdString(dumpJson(toJson(record)) + '\n'));
-        if (file.isOpen() && file.commit())
-            banner_->showMessage(Banner::Kind::Success, tr("Saved the audit log as %1.").arg(path));
-        else
-            banner_->showMessage(Banner::Kind::Error, tr("%1 could not be written: %2").arg(path, file.errorString()));
     }
 
     Client client_;
@@ -232,8 +216,6 @@ private:
     QToolButton* undo_ = nullptr;
     QToolButton* redo_ = nullptr;
     QPushButton* commit_ = nullptr;
-    /// Kept until a commit succeeds.
-    QString commit_message_;
 };
 
 const Contribution timeline_panel(Panel{"changes", QT_TRANSLATE_NOOP("Panel", "Changes"), PanelArea::Centre,

@@ -32,7 +32,7 @@ TrafficView::TrafficView(const Client& client)
       banner_(new Banner) {
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &TrafficView::showCurrent);
     exchange_->setSections({});
-    exchange_->addTool(makeButton(tr("Clear the Log"), [this] {
+    exchange_->addTool(makeButton(tr("Clear the log"), [this] {
         client_.call(ClearTraffic{}, this, [this](const Result<>& cleared) {
             if (!banner_->check(cleared))
                 return;

@@ -1,0 +1,145 @@
+#include "bench.h"
+#include "widgets/review/diff_pane.h"
+#include "workspace/diff.h"
+
+#include <QScrollBar>
+#include <random>
+
+using namespace slop;
+using namespace slop::ui;
+using test::numberedLines;
+
+namespace {
+
+std::vector<DiffSection> pickableSections(const std::vector<FileChange>& changes) {
+    std::vector<DiffSection> sections = fileSections(workspace::diffFiles(changes));
+    for (DiffSection& section : sections)
+        section.pickable = true;
+    return sections;
+}
+
+QStringList shownLines(const FileChange& change) {
+    QStringList lines;
+    const DiffSection section = pickableSections({change}).front();
+    for (const DiffLine& line : section.lines)
+        if (line.kind >= LineKind::Context || line.kind == LineKind::Note)
+            lines << showLine(line.text).text;
+    return lines;
+}
+
+} // namespace
+
+class DiffViewTest : public QObject {
+    Q_OBJECT
+    Bus bus_;
+    Client client_{bus_, Principal::Human};
+
+private slots:
+    void showsLineEndsOnlyWhereTheyMatter() {
+        QCOMPARE(shownLines({"a", "x\r\ny\r\n", "x\r\nz\r\n"}), QStringList({"x", "y", "z"}));
+        QCOMPARE(shownLines({"a", "x\r\ny\r\n", "x\r\ny\n"}), QStringList({"x‹U+000D›", "y‹U+000D›", "y"}));
+        QCOMPARE(shownLines({"a", "x\n", "x"}), QStringList({"x", "x", "No newline at the end of the new text"}));
+    }
+
+    void everyLineIsLaidOutOnceAndWhole() {
+        std::mt19937 random(3);
+        const auto text = [&] {
+            std::string made;
+            for (auto lines = random() % 30; lines > 0; --lines)
+                made += std::string(random() % 4 * 17, 'a') + (random() % 20 ? "\n" : "");
+            return made;
+        };
+        for (int round = 0; round < 200; ++round) {
+            const std::vector<DiffSection> sections = pickableSections({{"a", text(), text() + "z"}});
+            const DiffColumns columns{40, 30, round % 2 ? 12 : 0};
+            std::multiset<int> seen;
+            int top = 0;
+            for (const ScreenRow& row : layOutRows(sections, columns)) {
+                QCOMPARE(row.top, std::exchange(top, top + row.height));
+                for (const int index : std::set{row.left, row.right}) {
+                    if (index < 0)
+                        continue;
+                    const DiffLine& line = sections[0].lines[index];
+                    const int width = row.split ? columns.half : line.isHeading() ? columns.heading : columns.whole;
+                    QVERIFY(row.height * width >= cellCount(line.text));
+                    QCOMPARE(seen.count(*seen.insert(index)), 1);
+                }
+            }
+            QCOMPARE(seen.size(), sections[0].lines.size());
+        }
+    }
+
+    void keysMoveAndPick() {
+        DiffPane pane(client_);
+        pane.setSections(
+            pickableSections({{"a.py", numberedLines(60), numberedLines(60, {5, 40})}, {"b.py", "x\n", "y\n"}}));
+        pane.show();
+        QVERIFY(QTest::qWaitForWindowActive(&pane));
+        DiffView& view = pane.view();
+        QTest::keyClicks(&view, "j");
+        QCOMPARE(view.currentLine(), 40);
+        view.toggleHunk();
+        QCOMPARE(view.leftOut(), std::set{2});
+        QCOMPARE(pane.findChild<QTreeWidget*>()->topLevelItem(0)->checkState(0), Qt::PartiallyChecked);
+        QTest::keyClicks(&view, "n");
+        QCOMPARE(view.currentSection(), 1);
+        QTest::keyClick(&view, Qt::Key_T, Qt::AltModifier | Qt::ShiftModifier);
+        QCOMPARE(view.leftOut(), (std::set{2, 3}));
+        QTest::keyClicks(&view, "p");
+        QCOMPARE(view.currentLine(), 5);
+        QTest::keyClicks(&view, "the quick brown fox jumps over the lazy dog");
+        QCOMPARE(view.leftOut(), (std::set{2, 3}));
+    }
+
+    void theCursorAndThePlaceSurviveScrollingAndLayouts() {
+        DiffView view(client_);
+        std::set<int> changed;
+        for (int line = 10; line < 1000; line += 10)
+            changed.insert(line);
+        view.setSections(pickableSections({{"a.py", numberedLines(1000), numberedLines(1000, changed)}}));
+        view.resize(800, 400);
+        view.show();
+        view.verticalScrollBar()->setValue(450);
+        const int line = view.currentLine();
+        QVERIFY(line > 400);
+        view.setSideBySide(true);
+        view.resize(500, 400);
+        QCOMPARE(view.currentLine(), line);
+    }
+
+    void onlyWhatIsSeenIsHighlighted() {
+        QObject host;
+        std::set<std::string> asked;
+        bus_.answer<Highlight>(&host, [&](const Highlight& request) {
+            asked.insert(request.language);
+            return Highlight::Reply{{{0, 7, TokenKind::Keyword}}};
+        });
+        DiffView view(client_);
+        view.setSections(pickableSections({{"a.py", {}, numberedLines(5000)}, {"b.py", {}, numberedLines(5000)}}));
+        view.resize(800, 600);
+        view.grab();
+        QCOMPARE(asked, std::set<std::string>{"a.py"});
+        QCOMPARE((*view.sections()[0].syntax)[NewSide].spansOfLine(1).size(), 1);
+        QCOMPARE((*view.sections()[0].syntax)[NewSide].spansOfLine(2).size(), 0);
+        view.goToSection(1);
+        view.grab();
+        QCOMPARE(asked.size(), 2);
+    }
+
+    void openingTenThousandLines() {
+        std::set<int> changed;
+        for (int line = 1; line <= 5000; ++line)
+            changed.insert(line);
+        const FileDiff diff = workspace::diffFile({"a.py", numberedLines(5000), numberedLines(5000, changed)});
+        QBENCHMARK {
+            DiffPane pane(client_);
+            pane.setSections(fileSections({diff}));
+            pane.resize(1180, 700);
+            pane.grab();
+            QCOMPARE(pane.view().rows().size(), 10'002);
+        }
+    }
+};
+
+SLOP_TEST(DiffViewTest)
+#include "diff_view_test.moc"

@@ -5,7 +5,7 @@
 #include "support/model_server.h"
 #include "support/scratch.h"
 #include "support/test.h"
-#include "ui/support/window.h"
+#include "ui_support/window.h"
 #include "widgets/review/diff_view.h"
 
 #include <QApplication>

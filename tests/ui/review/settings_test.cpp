@@ -100,7 +100,7 @@ private slots:
         QCOMPARE(bench.find<QLineEdit>("editor")->text(), "half typ");
 
         bench.scratch.configure("editor = \"open\n");
-        QVERIFY(bench.find<ui::Banner>("settings_problems")->text().contains("config.toml:1"));
+        QVERIFY(bench.find<ui::Banner>("settings_banner")->text().contains("config.toml:1"));
         enter(bench, "editor", "gedit");
         QVERIFY(bench.find<ui::Banner>("form_banner")->text().contains("Nothing was saved"));
         QCOMPARE(userFile(bench), "editor = \"open\n");

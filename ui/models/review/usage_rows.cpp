@@ -40,9 +40,8 @@ std::vector<UsageRow> usageRows(const Financials& financials, UsageGrouping grou
                                                                  : financials.by_tier;
     for (const auto& [key, totals] : groups)
         rows.push_back({groupLabel(grouping, key, titles), totals});
-    std::ranges::stable_sort(rows, std::greater(), [](const UsageRow& row) {
-        return std::pair(row.totals.known_cost_usd, totalInput(row.totals));
-    });
+    std::ranges::sort(rows, std::greater(),
+                      [](const UsageRow& row) { return std::pair(row.totals.known_cost_usd, totalInput(row.totals)); });
     return rows;
 }
 
@@ -62,7 +61,7 @@ std::vector<std::pair<std::string, int>> cacheMissReasons(const Financials& fina
         if (request.cache_miss_reason)
             ++counts[*request.cache_miss_reason];
     std::vector<std::pair<std::string, int>> reasons(counts.begin(), counts.end());
-    std::ranges::stable_sort(reasons, std::greater(), [](const auto& reason) { return reason.second; });
+    std::ranges::sort(reasons, std::greater(), [](const auto& reason) { return reason.second; });
     return reasons;
 }
 

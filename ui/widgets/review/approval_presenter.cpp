@@ -1,4 +1,4 @@
-#include "widgets/panel.h"
+#include "widgets/common/commands.h"
 #include "widgets/review/approval_dialog.h"
 #include "widgets/review/desktop_notification.h"
 
@@ -20,13 +20,11 @@ public:
           window_(shell.window()),
           inbox_(client_, nullptr),
           button_(button),
-          action_(new QAction(theme::icon("inbox"), tr("Review waiting requests"), this)) {
-        action_->setObjectName("showApprovals");
-        action_->setShortcut(QKeySequence("Ctrl+Shift+A"));
-        connect(action_, &QAction::triggered, this, [this] { present(nullptr); });
+          action_(addCommand(shell, this,
+                             {"Review", "showApprovals", tr("Review waiting requests"), tr("Ctrl+Shift+A")},
+                             [this] { present(nullptr); })) {
         connect(button_, &QPushButton::clicked, action_, &QAction::trigger);
         button_->setToolTip(action_->shortcut().toString(QKeySequence::NativeText));
-        shell.addCommand("Review", action_);
         shell.addStatusWidget(button_);
 
         typing_.setSingleShot(true);
@@ -56,7 +54,7 @@ private:
         showCount();
         if (userIsAway() && (!notified_.isValid() || notified_.hasExpired(least_ms_between_notifications))) {
             notified_.start();
-            notifyDesktop(window_, tr("A request waits for your review."));
+            notifyDesktop(window_->window(), tr("A request waits for your review."));
         }
         presentIfWelcome();
     }

@@ -120,10 +120,7 @@ private:
 
 void keepMessages(Shell& shell) {
     message_log::captureQtMessages();
-    // The action lives exactly as long as this project's widgets do.
-    auto* keeper = new QWidget;
-    keeper->hide();
-    shell.addStatusWidget(keeper);
+    QObject* keeper = shell.window();
     const auto add = [](const char* source, const std::string& text) {
         message_log::add(source, QString::fromStdString(text));
     };

@@ -26,7 +26,7 @@ public:
                 ->setSizeHint({0, 2 * fontMetrics().height()});
         connect(list_, &QListWidget::currentRowChanged, this, [this](int row) { showPage(pages_.at(row)); });
         title_->setFont(theme::headingFont());
-        problems_->setObjectName("settings_problems");
+        problems_->setObjectName("settings_banner");
 
         QVBoxLayout* right = makeColumn({title_, summary_, problems_});
         right->addSpacing(theme::tight);
@@ -134,16 +134,14 @@ private:
 };
 
 void installSettings(Shell& shell) {
-    QObject* owner = renewOwner(shell, "settings_owner");
-    QAction* action = addCommand(
-        shell, owner, {"File", "showSettings", SettingsDialog::tr("Settings…"), QKeySequence("Ctrl+,")}, [] {});
+    QAction* action =
+        addCommand(shell, shell.window(),
+                   {"File", "showSettings", SettingsDialog::tr("Settings…"), SettingsDialog::tr("Ctrl+,")}, [] {});
     action->setMenuRole(QAction::PreferencesRole);
-    QObject::connect(action, &QAction::triggered, owner,
-                     [&shell, owner, action, dialog = QPointer<SettingsDialog>()]() mutable {
-                         if (!dialog) {
+    QObject::connect(action, &QAction::triggered, action,
+                     [&shell, action, dialog = QPointer<SettingsDialog>()]() mutable {
+                         if (!dialog)
                              dialog = new SettingsDialog(shell.client(), shell.window());
-                             QObject::connect(owner, &QObject::destroyed, dialog, &QObject::deleteLater);
-                         }
                          dialog->present(action->data().toString());
                      });
 }

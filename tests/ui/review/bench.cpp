@@ -28,7 +28,7 @@ std::string Bench::proposeScript(const std::string& script) {
     return propose(Effect{.kind = EffectKind::Command, .interpreter = {"sh"}, .script = script}, "run_shell");
 }
 
-QWidget* Bench::visible(const QString& name) const {
+QWidget* Bench::visible(const QString& name) {
     QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : window->shell().window();
     QList<QWidget*> named = top->findChildren<QWidget*>(name);
     if (top->objectName() == name)

@@ -31,7 +31,7 @@ public:
         waitUntil([&] { return (found = dynamic_cast<Widget*>(visible(name))) != nullptr; }, 15);
         return found;
     }
-    QWidget* visible(const QString& name) const;
+    QWidget* visible(const QString& name);
     std::string label(const QString& name) { return find<QLabel>(name)->text().toStdString(); }
     /// The lines that the diff view on top holds.
     std::string shownText();

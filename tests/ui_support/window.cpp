@@ -29,6 +29,10 @@ void TestWindow::show() {
         desktop_.systemScheme().setDark(true);
     desktop_.resize(1280, 720);
     desktop_.show();
+    activate();
+}
+
+void TestWindow::activate() {
     desktop_.activateWindow();
     if (!QTest::qWaitForWindowActive(&desktop_))
         throw std::runtime_error("The window did not become active.");

@@ -33,6 +33,8 @@ public:
     /// Null if there is none now.
     QWidget* visible(const QString& name) const;
 
+    /// Gives the window the keyboard again, as a window manager does when a dialog closes.
+    void activate();
     /// Waits until the button is visible and enabled, and clicks it with the mouse.
     void click(const QString& name);
     /// Runs the menu command with this object name, once it is enabled.

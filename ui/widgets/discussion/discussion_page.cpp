@@ -2,11 +2,10 @@
 
 #include "widgets/common/commands.h"
 #include "widgets/common/find_bar.h"
+#include "widgets/common/links.h"
 #include "widgets/discussion/turn_banner.h"
 
-#include <QDesktopServices>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QStackedLayout>
 
 namespace slop::ui {
@@ -150,16 +149,8 @@ void DiscussionPage::showEntryMenu(int row, QPoint global) {
     menu->popup(global);
 }
 
-/// Only the web and mail are handed to the desktop. Anything else is a file for the viewer, under the path policy.
 void DiscussionPage::follow(const QString& link) {
-    static const QRegularExpression place("^(?:file://)?(.*?)(?:(?::|#L)(\\d+)(?:[-:]L?\\d+)?)?$");
-    if (const QUrl url(link); QStringList{"http", "https", "mailto"}.contains(url.scheme())) {
-        if (!QDesktopServices::openUrl(url))
-            banner_->showMessage(Banner::Kind::Error, tr("No program could open %1").arg(link));
-        return;
-    }
-    const QRegularExpressionMatch match = place.match(link);
-    shell_.openFile(QUrl::fromPercentEncoding(match.captured(1).toUtf8()), std::max(match.captured(2).toInt(), 1));
+    banner_->check(openLink(shell_, link));
 }
 
 } // namespace slop::ui

@@ -1,5 +1,6 @@
 #include "widgets/transcript/captions.h"
 
+#include "protocol/json.h"
 #include "widgets/common/controls.h"
 
 #include <QCoreApplication>

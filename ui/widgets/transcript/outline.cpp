@@ -1,5 +1,7 @@
 #include "widgets/transcript/outline.h"
 
+#include "protocol/json.h"
+
 #include <QRegularExpression>
 
 namespace slop::ui {
@@ -36,22 +38,21 @@ QString longestWord(const QString& needle) {
 
 } // namespace
 
-TranscriptOutline::TranscriptOutline(const DiscussionModel& model) : model_(model) {
+TranscriptOutline::TranscriptOutline(const EntryList& model) : model_(model) {
     frame_.setSingleShot(true);
     frame_.setInterval(16);
     connect(&frame_, &QTimer::timeout, this, [this] {
         for (const int row : std::exchange(grown_rows_, {}))
             refreshRow(row, true);
     });
-    connect(&model, &DiscussionModel::rowGrew, this, [this](int row) {
+    connect(&model, &EntryList::rowGrew, this, [this](int row) {
         grown_rows_.insert(row);
         if (!frame_.isActive())
             frame_.start();
     });
-    connect(&model, &DiscussionModel::modelReset, this, &TranscriptOutline::rebuild);
-    connect(&model, &DiscussionModel::rowsInserted, this,
-            [this](const QModelIndex&, int row) { refreshRow(row, false); });
-    connect(&model, &DiscussionModel::dataChanged, this, [this](const QModelIndex& index) {
+    connect(&model, &EntryList::modelReset, this, &TranscriptOutline::rebuild);
+    connect(&model, &EntryList::rowsInserted, this, [this](const QModelIndex&, int row) { refreshRow(row, false); });
+    connect(&model, &EntryList::dataChanged, this, [this](const QModelIndex& index) {
         arguments_.erase(model_.entry(index.row()).id);
         refreshRow(index.row(), false);
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/discussion_model.h"
+#include "models/entry_list.h"
 #include "models/markdown.h"
 #include "models/segments.h"
 
@@ -36,9 +36,9 @@ struct TextPlace {
 class TranscriptOutline : public QObject {
     Q_OBJECT
 public:
-    explicit TranscriptOutline(const DiscussionModel& model);
+    explicit TranscriptOutline(const EntryList& model);
 
-    const DiscussionModel& model() const { return model_; }
+    const EntryList& model() const { return model_; }
     int size() const { return static_cast<int>(pieces_.size()); }
     const Piece& piece(int index) const { return pieces_.at(index); }
     const Entry& entryOf(int index) const { return model_.entry(piece(index).row); }
@@ -73,7 +73,7 @@ private:
     /// The row's pieces that may hold a match.
     std::vector<int> candidatesIn(int row, const QString& needle);
 
-    const DiscussionModel& model_;
+    const EntryList& model_;
     std::vector<Piece> pieces_;
     std::set<std::pair<std::int64_t, EntrySection>> unfolded_;
     /// The arguments of unfolded calls, spelled out.

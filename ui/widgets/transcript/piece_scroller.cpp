@@ -32,7 +32,7 @@ void PieceScroller::restart() {
     for (int index = 0; index < outline_.size(); ++index)
         slots_.push_back(estimate(index));
     // An edit makes a new branch of the same discussion, and the reader stays by what was edited.
-    following_ |= std::exchange(discussion_, outline_.model().info().id) != outline_.model().info().id;
+    following_ |= !outline_.model().wasRevised();
     top_ = outline_.firstPieceOf(top_row_);
     offset_ = 0;
     emit changed();

@@ -61,7 +61,6 @@ private:
     /// Owns the layouts that were made last.
     std::deque<std::shared_ptr<const PieceLayout>> recent_;
     QSize size_{600, 400};
-    std::int64_t discussion_ = 0;
     int top_row_ = 0;
     int top_ = 0;
     int offset_ = 0;

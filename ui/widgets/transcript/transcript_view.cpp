@@ -17,7 +17,7 @@ constexpr int whole_piece = std::numeric_limits<int>::max() / 2;
 
 } // namespace
 
-TranscriptView::TranscriptView(const Client& client, const DiscussionModel& model, QWidget* parent)
+TranscriptView::TranscriptView(const Client& client, const EntryList& model, QWidget* parent)
     : QAbstractScrollArea(parent), outline_(model), scroller_(client, outline_) {
     setObjectName("transcript");
     setAccessibleName(tr("Transcript"));

@@ -14,7 +14,7 @@ class TranscriptView : public QAbstractScrollArea {
 public:
     static constexpr int max_column_width = 860;
 
-    TranscriptView(const Client& client, const DiscussionModel& model, QWidget* parent = nullptr);
+    TranscriptView(const Client& client, const EntryList& model, QWidget* parent = nullptr);
 
     bool isFollowing() const { return scroller_.isFollowing(); }
     void scrollToEnd();

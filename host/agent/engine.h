@@ -10,13 +10,14 @@ class Configuration;
 
 namespace slop::agent {
 
+class AgentPrograms;
 class Models;
 class Toolbox;
 
 /// The one turn loop, for discussions, tiers and workers.
 class Engine {
 public:
-    Engine(const store::Configuration& configuration, Models& models, Toolbox& toolbox);
+    Engine(const store::Configuration& configuration, Models& models, Toolbox& toolbox, const AgentPrograms& programs);
 
     /// A turn with no history and no record in the store. It starts when the event loop next runs.
     std::unique_ptr<Turn> start(TurnSpec spec, std::string prompt, context::Rendered context);
@@ -27,6 +28,9 @@ public:
     void check(const TurnSpec& spec, QObject* receiver, std::function<void(std::optional<Problem>)> done);
     /// The first request of resume().
     void preview(TurnSpec spec, History history, QObject* receiver, Done<NextRequest> done);
+
+    /// Which of our guarantees do not hold for this model.
+    std::optional<std::string> caveat(const std::string& model) const;
 
     RecordPtr userRecord(std::string text, std::vector<Image> images, context::Rendered context);
     std::int64_t newEntryId() { return ++last_entry_id_; }
@@ -41,6 +45,7 @@ private:
     const store::Configuration& configuration_;
     Models& models_;
     Toolbox& toolbox_;
+    const AgentPrograms& programs_;
     std::int64_t last_entry_id_ = 0;
 };
 

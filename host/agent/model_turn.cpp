@@ -21,13 +21,15 @@ std::string joinParts(const std::vector<Part>& parts, PartType type) {
 } // namespace
 
 void buildPrompt(const Toolbox& toolbox, const TurnSpec& spec, History history, QObject* receiver, Done<Prompt> done) {
-    platform::runOnPool(
-        receiver,
-        [prompt = Prompt(spec, toolbox.offered(spec.scope)), history = std::move(history)]() mutable {
-            prompt.append(history);
-            return std::move(prompt);
-        },
-        std::move(done));
+    toolbox.when_ready(receiver, [&toolbox, spec, history = std::move(history), receiver, done = std::move(done)] {
+        platform::runOnPool(
+            receiver,
+            [prompt = Prompt(spec, toolbox.offered(spec.scope)), history]() mutable {
+                prompt.append(history);
+                return std::move(prompt);
+            },
+            done);
+    });
 }
 
 ModelTurn::ModelTurn(Engine& engine, TurnSpec spec, History history) : engine_(engine), spec_(std::move(spec)) {

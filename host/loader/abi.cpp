@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <manual_slop/agent.h>
 
 namespace slop::loader {
 namespace {
@@ -77,6 +78,8 @@ Library::Library(const std::filesystem::path& file) {
     tools_ = copySized<mslop_tools>(entry.extension(MSLOP_TOOLS));
     if (tools_.list)
         description_.tools = *collect(tools_.list);
+    if (const auto agent = copySized<mslop_agent>(entry.extension(MSLOP_AGENT)); agent.describe)
+        description_.agent = *collect(agent.describe);
     provider_ = copySized<mslop_provider>(entry.extension(MSLOP_PROVIDER));
     if (provider_.struct_size == 0)
         return;

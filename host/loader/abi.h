@@ -25,6 +25,7 @@ struct Description {
     std::string manifest;
     std::string tools = "[]";
     std::string provider = "null";
+    std::string agent = "null";
 };
 
 struct HostCalls {

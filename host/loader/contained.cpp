@@ -66,7 +66,7 @@ private:
             throw Failure(ErrorCode::Invalid,
                           "The plugin " + manifest.name + " gives another manifest than its file showed.");
         if (description)
-            *description = {opening[1], opening[2], opening[3]};
+            *description = {opening[1], opening[2], opening[3], opening[4]};
         return runner;
     }
 

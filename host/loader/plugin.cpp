@@ -38,6 +38,7 @@ void Plugin::adopt(const Description& description) {
     manifest = *fromJsonText<Manifest>(description.manifest);
     tools = *fromJsonText<std::vector<ToolDeclaration>>(description.tools);
     provider = *parseJson(description.provider);
+    agent = *parseJson(description.agent);
     requirePlainName(manifest.name);
     for (const ToolDeclaration& tool : tools) {
         requirePlainName(tool.name);

@@ -38,6 +38,8 @@ public:
     std::vector<ToolDeclaration> tools;
     /// What a provider's `describe` answered; null for any other plugin.
     Json provider;
+    /// The same for an agent program's launch profile.
+    Json agent;
 
 protected:
     /// Fills in the members above, or throws a Failure that says what is wrong with the description.

@@ -9,7 +9,7 @@
 #include <vector>
 
 // The protocol between the host and a plugin runner. A packet is a kind and its fields, each a length and bytes:
-//   the runner opens with  ok MANIFEST TOOLS PROVIDER, or error MESSAGE
+//   the runner opens with  ok MANIFEST TOOLS PROVIDER AGENT, or error MESSAGE
 //   the host asks          read|plan|invoke TOOL ARGUMENTS, open, or step INPUT
 //   the runner answers     ok BYTES or error MESSAGE, after any number of service NAME ARGUMENTS, answered alike.
 namespace slop::loader::wire {
@@ -18,7 +18,7 @@ using Packet = std::vector<std::string>;
 using Length = std::uint32_t;
 
 constexpr Length max_packet_bytes = 256 << 20;
-constexpr Length max_fields = 4;
+constexpr Length max_fields = 5;
 constexpr std::string_view step_names[] = {"read", "plan", "invoke"};
 
 inline std::string encode(std::initializer_list<std::string_view> fields) {

@@ -36,7 +36,9 @@ struct DiscussionInfo {
     std::vector<std::string> queued;
     /// The last request filled most of the model's window.
     bool should_compact = false;
-    SLOP_FIELDS(id, title, model, effort, branch, branches, status, last_turn, queued, should_compact)
+    /// Which of our guarantees do not hold for this model.
+    std::optional<std::string> caveat;
+    SLOP_FIELDS(id, title, model, effort, branch, branches, status, last_turn, queued, should_compact, caveat)
 };
 
 struct Discussion {

@@ -82,7 +82,8 @@ int main(int argc, char** argv) {
         runner::enter({argv[1], words.contains("write"), words.contains("network"), words.contains("fatal")});
         const loader::Library library(argv[1]);
         const loader::Description& description = library.description();
-        host.send(loader::wire::encode({"ok", description.manifest, description.tools, description.provider}));
+        host.send(loader::wire::encode(
+            {"ok", description.manifest, description.tools, description.provider, description.agent}));
         runner::serveHost(library, host);
     });
     host.send(loader::wire::encode({"error", served.error().message}));

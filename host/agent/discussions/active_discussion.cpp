@@ -45,6 +45,7 @@ DiscussionInfo ActiveDiscussion::info() const {
                         .branches = stored_.branches,
                         .status = status_,
                         .last_turn = last_turn_};
+    info.caveat = parts_.engine.caveat(info.model);
     for (const Queued& queued : queued_)
         info.queued.push_back(queued.message.text);
     const auto counted = std::find_if(stored_.history.rbegin(), stored_.history.rend(),

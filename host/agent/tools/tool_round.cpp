@@ -18,11 +18,6 @@ ToolResult toToolResult(const Result<std::string>& answer, std::size_t budget) {
             clip(answer ? *answer : answer.error().message, budget + result_allowance)};
 }
 
-EntryState stateAfter(gate::Verdict verdict) {
-    constexpr std::array states{EntryState::Done, EntryState::Failed, EntryState::Rejected, EntryState::Interrupted};
-    return states.at(static_cast<std::size_t>(verdict));
-}
-
 /// Works through the calls in order, a group at a time: some reads, a change set, or one other mutating call.
 class OrderedRound : public ToolRound {
 public:
@@ -227,6 +222,11 @@ private:
 };
 
 } // namespace
+
+EntryState stateAfter(gate::Verdict verdict) {
+    constexpr std::array states{EntryState::Done, EntryState::Failed, EntryState::Rejected, EntryState::Interrupted};
+    return states.at(static_cast<std::size_t>(verdict));
+}
 
 std::unique_ptr<ToolRound> Toolbox::run(RoundRequest request, RoundProgress progress) {
     return std::make_unique<OrderedRound>(*this, std::move(request), std::move(progress));

@@ -7,7 +7,8 @@
 
 namespace slop::gate {
 class Gate;
-}
+enum class Verdict;
+} // namespace slop::gate
 
 namespace slop::agent {
 
@@ -31,6 +32,8 @@ struct ToolResult {
     EntryState state = EntryState::Done;
     std::string text;
 };
+
+EntryState stateAfter(gate::Verdict verdict);
 
 /// Called on the event loop, and never before run() returns. Only `ended` is required.
 struct RoundProgress {
@@ -73,6 +76,11 @@ public:
 
     /// Replaces the tools of a source that is not a plugin.
     void setRemoteTools(const std::string& source, std::vector<Tool> tools);
+
+    /// Calls `ready`, possibly at once, when the sources that are still starting have had their chance to list tools.
+    std::function<void(QObject* receiver, std::function<void()> ready)> when_ready = [](QObject*, const auto& ready) {
+        ready();
+    };
 
     syntax::Index& index() const { return index_; }
     gate::Gate& gate() const { return gate_(); }

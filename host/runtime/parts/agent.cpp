@@ -1,4 +1,6 @@
+#include "agent/acp/programs.h"
 #include "agent/discussions/discussions.h"
+#include "agent/mcp/servers.h"
 #include "agent/models/models.h"
 #include "agent/tools/toolbox.h"
 #include "gate/gate.h"
@@ -14,11 +16,26 @@ const PartFactory<agent::Toolbox> toolbox_part{[](Host& host) {
                                             [&host]() -> gate::Gate& { return host.get<gate::Gate>(); });
 }};
 
+const PartFactory<agent::McpServers> mcp_servers_part{[](Host& host) {
+    auto servers = std::make_unique<agent::McpServers>(host.bus(), host.get<store::Configuration>(),
+                                                       host.get<agent::Toolbox>(), host.project());
+    QObject::connect(&host, &Host::serving, servers.get(), &agent::McpServers::start, Qt::QueuedConnection);
+    return servers;
+}};
+
+const PartFactory<agent::AgentPrograms> agent_programs_part{[](Host& host) {
+                                                                return std::make_unique<agent::AgentPrograms>(
+                                                                    host.bus(), host.get<store::Configuration>(),
+                                                                    host.get<loader::Plugins>());
+                                                            },
+                                                            Needs::Nothing};
+
 const PartFactory<agent::Engine> engine_part{[](Host& host) {
     // Turns hold requests at the gate, so it has to outlive them.
     host.get<gate::Gate>();
+    host.get<agent::McpServers>();
     return std::make_unique<agent::Engine>(host.get<store::Configuration>(), host.get<agent::Models>(),
-                                           host.get<agent::Toolbox>());
+                                           host.get<agent::Toolbox>(), host.get<agent::AgentPrograms>());
 }};
 
 const PartFactory<agent::Discussions> discussions_part{[](Host& host) {

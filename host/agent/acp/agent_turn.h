@@ -1,0 +1,55 @@
+#pragma once
+
+#include "agent/acp/programs.h"
+#include "agent/acp/transcript.h"
+#include "agent/rpc/child.h"
+#include "gate/proposal.h"
+#include "platform/pool.h"
+
+#include <set>
+
+namespace slop::workspace {
+class PrivateCopy;
+}
+
+namespace slop::agent {
+
+/// A turn of an agent program. It works in a confined copy of the workspace, its permission requests go to the inbox,
+/// and what it changed in the copy is proposed to the gate once it has stopped.
+class AgentTurn : public Turn {
+public:
+    AgentTurn(Engine& engine, AgentProfile profile, TurnSpec spec, History history);
+    ~AgentTurn() override;
+
+    void cancel() override;
+    /// It holds the turn's start only: the program makes its own requests.
+    void setPaused(bool paused) override;
+
+private:
+    void makeCopy();
+    void launch();
+    void ask(const std::string& method, Json params, std::function<void(const Json& result)> next);
+    void openSession(bool with_images);
+    void onUpdate(const Json& update);
+    void onPermissionRequest(const Json& params, const rpc::Respond& respond);
+    void onPrompted(const Json& result);
+    void stopProgram(TurnEnd end);
+    void proposeChanges(std::vector<FileChange> changes, const std::vector<std::string>& conflicts);
+    void submit(const std::string& call_id, gate::Proposal proposal, std::function<void(const gate::Outcome&)> then);
+    void finish(bool discard_copy);
+
+    Engine& engine_;
+    AgentProfile profile_;
+    TurnSpec spec_;
+    History history_;
+    acp::Transcript transcript_;
+    platform::CancelFlag cancelled_ = std::make_shared<std::atomic<bool>>(false);
+    std::shared_ptr<const workspace::PrivateCopy> copy_;
+    std::unique_ptr<rpc::Child> program_;
+    std::set<std::string> at_gate_;
+    std::optional<TurnEnd> end_;
+    bool paused_ = false;
+    bool held_ = false;
+};
+
+} // namespace slop::agent

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "agent/record.h"
+#include "gate/proposal.h"
+
+// Between the Agent Client Protocol's JSON and our values.
+namespace slop::agent::acp {
+
+/// A session lasts one turn, so its prompt retells the history.
+Json promptBlocks(const std::string& system, const History& history, bool with_images);
+
+/// Folds a `tool_call` or `tool_call_update` into its entry.
+void applyToolUpdate(const Json& update, Entry& entry);
+
+/// What a permission request's tool call would do in the copy at `root`.
+gate::OutsideAction describeAction(const Json& tool_call, const fs::path& root);
+
+/// Never an "always" option, which would silence later requests.
+Json permissionOutcome(const Json& options, gate::Verdict verdict);
+
+std::optional<Usage> usageOf(const Json& prompt_result);
+
+} // namespace slop::agent::acp

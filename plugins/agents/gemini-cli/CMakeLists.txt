@@ -1,0 +1,1 @@
+slop_add_plugin(gemini-cli)

@@ -43,7 +43,11 @@ inline char* QTest::toString(const slop::Json& value) {
     return qstrdup(slop::dumpJson(value).c_str());
 }
 
-#define QVERIFY_CONTAINS(text, piece) QVERIFY2(slop::test::contains(text, piece), std::string(text).c_str())
+#define QVERIFY_CONTAINS(text, piece)                                                                                  \
+    do {                                                                                                               \
+        const std::string searched_text(text);                                                                         \
+        QVERIFY2(slop::test::contains(searched_text, piece), searched_text.c_str());                                   \
+    } while (false)
 
 /// After a QtTest class: adds it to its folder's executable.
 #define SLOP_TEST(Class)                                                                                               \

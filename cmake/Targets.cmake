@@ -95,3 +95,21 @@ endfunction()
 
 # What the programs load or start at run time: plugins, grammars, helper programs.
 add_custom_target(slop_runtime_files)
+
+# CMake's moc step does not notice a header that a glob has added, unless it depends on the target's list of sources.
+function(slop_rerun_moc_for_new_files folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(uses_moc ${target} AUTOMOC)
+    if(uses_moc)
+      get_target_property(sources ${target} SOURCES)
+      set(list "${PROJECT_BINARY_DIR}/source_lists/${target}.txt")
+      file(CONFIGURE OUTPUT "${list}" CONTENT "@sources@" @ONLY)
+      set_property(TARGET ${target} APPEND PROPERTY AUTOGEN_TARGET_DEPENDS "${list}")
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    slop_rerun_moc_for_new_files("${child}")
+  endforeach()
+endfunction()

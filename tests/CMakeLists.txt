@@ -19,7 +19,8 @@ function(slop_add_tests name folder flavour)
   slop_precompile(test_${name} ${flavour})
   add_dependencies(test_${name} mslop)
   add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "SLOP_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS ${flavour}
+    ENVIRONMENT "SLOP_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
 endfunction()
 
 function(slop_add_test_folders parent flavour)

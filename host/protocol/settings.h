@@ -41,7 +41,9 @@ struct TierSettings {
     std::optional<std::string> prompt;
     std::vector<std::string> tools;
     std::optional<std::int64_t> context_budget;
-    SLOP_FIELDS(model, retry_model, effort, prompt, tools, context_budget)
+    /// Added to the context of each of the tier's workers.
+    std::vector<ContextItem> files;
+    SLOP_FIELDS(model, retry_model, effort, prompt, tools, context_budget, files)
 };
 
 struct McpServerSettings {

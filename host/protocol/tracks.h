@@ -33,10 +33,12 @@ struct TicketState : Ticket {
     /// The ticket upstream that failed, where this one did not fail itself.
     std::optional<std::string> blocked_by;
     int attempts = 0;
-    /// Its completion or its dependencies are not in conductor/ yet.
-    bool unsaved = false;
+    /// Completed, but plan.md does not say so yet.
+    bool unticked = false;
+    /// Its dependencies were changed with the ordinary token, so they differ from those in conductor/.
+    bool rewired = false;
     SLOP_FIELDS(id, title, prompt, depends_on, target_files, verify, phase, manual, status, reason, blocked_by,
-                attempts, unsaved)
+                attempts, unticked, rewired)
     bool operator==(const TicketState&) const = default;
 };
 

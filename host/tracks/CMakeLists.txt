@@ -1,1 +1,3 @@
-slop_add_module(tracks slop_agent)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET GLOBAL md4c)
+
+slop_add_module(tracks slop_agent PkgConfig::md4c)

@@ -1,5 +1,6 @@
 #include "workspace/private_copy.h"
 
+#include "platform/disk.h"
 #include "platform/hash.h"
 #include "protocol/json.h"
 #include "workspace/merge.h"
@@ -237,8 +238,7 @@ std::shared_ptr<const PrivateCopy> PrivateCopy::rebase(const Workspace& project,
 void PrivateCopy::discard() const {
     // Without its manifest, a copy that is only half deleted cannot be taken for work that deletes files.
     fs::remove(folder_ / copy_manifest);
-    std::error_code error;
-    fs::remove_all(folder_, error);
+    platform::removeTree(folder_);
 }
 
 } // namespace slop::workspace

@@ -103,7 +103,9 @@ void Crew::list(const std::optional<std::string>& uid, bool brief, Done<std::vec
                      [running = std::move(running), done = std::move(done)](Result<std::vector<WorkerInfo>> workers) {
                          if (workers) {
                              workers->insert(workers->end(), running.begin(), running.end());
-                             std::ranges::stable_sort(*workers, {}, &WorkerInfo::started_ms);
+                             std::ranges::sort(*workers, {}, [](const WorkerInfo& worker) {
+                                 return std::tie(worker.started_ms, worker.attempt, worker.tier, worker.uid);
+                             });
                          }
                          done(std::move(workers));
                      });

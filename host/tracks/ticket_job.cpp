@@ -148,6 +148,8 @@ void TicketJob::diagnose(const std::string& log) {
 }
 
 void TicketJob::merge() {
+    if (!worker_)
+        return;
     if (!copy_)
         return succeed();
     worker_->compute([copy = copy_, project = crew_.parts().project.workspace()] { return copy->mergeInto(*project); },

@@ -1,0 +1,90 @@
+#include "support/scratch.h"
+#include "support/test.h"
+#include "workspace/private_copy.h"
+
+namespace slop::test {
+
+using workspace::PrivateCopy;
+
+class PrivateCopyTest : public QObject {
+    Q_OBJECT
+private slots:
+    void itHasTheWorkAndNoSecrets() {
+        const Scratch scratch;
+        scratch.write({{"src/a.py", "a"},
+                       {".env", "KEY=1"},
+                       {".git/HEAD", "ref"},
+                       {".gitignore", "node_modules/\nnotes/\n"},
+                       {"node_modules/dep.js", "dep"},
+                       {"notes/diary.txt", "mine"}});
+        const workspace::Workspace project(scratch.project(), {{(scratch.project() / ".env").string()}});
+        const auto copy = PrivateCopy::create(project, "work");
+        const fs::path root = copy->workspace()->root();
+        QCOMPARE(scratch.read(root / "src/a.py"), "a");
+        QCOMPARE(scratch.read(root / "node_modules/dep.js"), "dep");
+        for (const char* absent : {".env", ".git", "notes"})
+            QVERIFY2(!fs::exists(root / absent), absent);
+        QCOMPARE(PrivateCopy::borrowedFolders(root), std::vector{scratch.project() / "node_modules"});
+        QVERIFY(!copy->workspace()->resolve("node_modules/dep.js", workspace::Access::Write));
+        QVERIFY(copy->changes().empty());
+        copy->discard();
+        QCOMPARE(scratch.read("node_modules/dep.js"), "dep");
+    }
+
+    void itsWorkIsMergedWithTheProjectAsItIsNow() {
+        const Scratch scratch;
+        const workspace::Workspace project(scratch.project());
+        scratch.write({{"both", "1\n2\n3\n4\n5\n"}, {"clash", "a\n"}, {"gone", "x"}, {"script", "s"}});
+        auto copy = PrivateCopy::create(project, "work");
+        const fs::path root = copy->workspace()->root();
+        scratch.write({{root / "both", "one\n2\n3\n4\n5\n"}, {root / "clash", "worker\n"}, {root / "new/file", "n"}});
+        fs::remove(root / "gone");
+        fs::permissions(root / "script", fs::perms::owner_all);
+        scratch.write({{"both", "1\n2\n3\n4\nfive\n"}, {"clash", "user\n"}});
+
+        const workspace::CopyMerge merged = copy->mergeInto(project);
+        QCOMPARE(merged.conflicts, std::vector<std::string>{"clash"});
+        QCOMPARE(merged.changes.size(), 5U);
+        QCOMPARE(*merged.changes[0].after, "one\n2\n3\n4\nfive\n");
+        QVERIFY(!merged.changes[2].after);
+        QCOMPARE(*merged.changes[4].mode, 0700U);
+
+        copy = copy->rebase(project, merged);
+        QVERIFY(!fs::exists(root));
+        QVERIFY_CONTAINS(scratch.read(copy->workspace()->root() / "clash"), "<<<<<<< ");
+        QVERIFY(copy->mergeInto(project).conflicts.empty());
+        QCOMPARE(copy->changes().size(), 5U);
+    }
+
+    void aLinkInTheCopyRevealsNothing() {
+        const Scratch scratch;
+        scratch.write({{"file", "plain"}, {scratch.home() / "diary", "private"}});
+        const auto copy = PrivateCopy::create(workspace::Workspace(scratch.project()), "work");
+        fs::remove(copy->workspace()->root() / "file");
+        fs::create_symlink(scratch.home() / "diary", copy->workspace()->root() / "file");
+        QVERIFY(!copy->changes().at(0).after);
+    }
+
+    void workThatNobodyHoldsIsKeptAndListed() {
+        const Scratch scratch;
+        const workspace::Workspace project(scratch.project());
+        auto worked = PrivateCopy::create(project, "worked");
+        const fs::path idle = PrivateCopy::create(project, "idle")->workspace()->root();
+        scratch.write({{worked->workspace()->root() / "a", "a"}});
+        QVERIFY(PrivateCopy::kept(project).empty());
+        QVERIFY(!fs::exists(idle));
+        worked.reset();
+        const KeptWork kept = PrivateCopy::kept(project).at(0);
+        QCOMPARE(kept.label, "worked");
+        QCOMPARE(kept.paths, std::vector<std::string>{"a"});
+        QCOMPARE(attempt([&] { return PrivateCopy::open(project, "../x"); }).error().code, ErrorCode::NotFound);
+        PrivateCopy::open(project, kept.id)->discard();
+        QVERIFY(PrivateCopy::kept(project).empty());
+    }
+};
+
+SLOP_TEST(PrivateCopyTest)
+
+} // namespace slop::test
+
+#include "private_copy_test.moc"

@@ -96,16 +96,19 @@ endfunction()
 # What the programs load or start at run time: plugins, grammars, helper programs.
 add_custom_target(slop_runtime_files)
 
-# CMake's moc step does not notice a header that a glob has added, unless it depends on the target's list of sources.
+# CMake's moc step does not notice a header that a glob has added, so a new list of sources voids its stamp.
 function(slop_rerun_moc_for_new_files folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(uses_moc ${target} AUTOMOC)
     if(uses_moc)
       get_target_property(sources ${target} SOURCES)
-      set(list "${PROJECT_BINARY_DIR}/source_lists/${target}.txt")
-      file(CONFIGURE OUTPUT "${list}" CONTENT "@sources@" @ONLY)
-      set_property(TARGET ${target} APPEND PROPERTY AUTOGEN_TARGET_DEPENDS "${list}")
+      get_target_property(binary_dir ${target} BINARY_DIR)
+      string(MD5 digest "${sources}")
+      if(NOT digest STREQUAL SLOP_SOURCES_OF_${target})
+        file(REMOVE "${binary_dir}/${target}_autogen/timestamp")
+        set(SLOP_SOURCES_OF_${target} ${digest} CACHE INTERNAL "")
+      endif()
     endif()
   endforeach()
   get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)

@@ -6,6 +6,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# moc needs nothing that another target builds, and waiting would build the modules one after another.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
 # The build tree has the installed layout, so programs find their files by the same relative paths in both.
 set(SLOP_LIBRARY_DIR "${CMAKE_INSTALL_LIBDIR}/manual-slop")

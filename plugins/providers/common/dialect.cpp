@@ -15,6 +15,18 @@ Json parseOrNull(const std::string& json) {
     return value.is_discarded() ? Json() : value;
 }
 
+constexpr std::size_t escape_length = 6;
+
+/// The position of the first surrogate escape whose second digit is one of these and which fits, or 0.
+template <class Fits>
+std::size_t findSurrogate(std::string_view json, std::string_view digits, Fits fits) {
+    for (std::size_t at = 1; at + escape_length < json.size(); ++at)
+        if (json.substr(at, 2) == "\\u" && (json[at + 2] == 'd' || json[at + 2] == 'D') &&
+            contains(digits, json.substr(at + 3, 1)) && fits(at))
+            return at;
+    return 0;
+}
+
 const Json& errorIn(const Json& body) {
     return field(body.is_array() ? first(body) : body, "error");
 }
@@ -105,6 +117,24 @@ void Dialect::ask(const std::string& url) {
     get(url, Awaiting::Answer);
 }
 
+/// Servers written in JavaScript cut text between the two UTF-16 halves of a character, and escape each half.
+Json Dialect::parseEvent(const std::string& data) {
+    if (Json value = parseOrNull(data); !value.is_null())
+        return value;
+    std::string mended = data;
+    if (const std::size_t low =
+            findSurrogate(mended, "cdefCDEF", [&](std::size_t at) { return mended[at - 1] == '"'; }))
+        mended.insert(low, std::exchange(high_surrogate_, {}));
+    const auto ends_string = [&](std::size_t at) {
+        return mended[at - 1] != '\\' && mended[at + escape_length] == '"';
+    };
+    if (const std::size_t high = findSurrogate(mended, "89abAB", ends_string)) {
+        high_surrogate_ = mended.substr(high, escape_length);
+        mended.erase(high, escape_length);
+    }
+    return parseOrNull(mended);
+}
+
 void Dialect::receive(const Json& response) {
     const Awaiting awaited = awaiting_;
     for (const Json& event : field(response, "events")) {
@@ -113,7 +143,7 @@ void Dialect::receive(const Json& response) {
             continue;
         if (data == "[DONE]")
             endStream();
-        else if (const Json value = parseOrNull(data); value.is_null())
+        else if (const Json value = parseEvent(data); value.is_null())
             fail("network", "The stream held an event that is not JSON.", true);
         else if (!errorIn(value).is_null())
             failAsReported(errorIn(value));

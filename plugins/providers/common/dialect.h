@@ -79,6 +79,7 @@ private:
     void post(std::size_t keep, std::string added);
     void get(const std::string& url, Awaiting what);
     void receive(const Json& response);
+    Json parseEvent(const std::string& data);
 
     Json task_;
     std::string url_;
@@ -86,6 +87,8 @@ private:
     std::string added_;
     std::size_t kept_ = 0;
     bool has_items_ = false;
+    /// The escape of a character's first half, whose second is in the next event.
+    std::string high_surrogate_;
     Awaiting awaiting_ = Awaiting::Nothing;
 };
 

@@ -100,8 +100,9 @@ private slots:
         if (qEnvironmentVariableIsEmpty("SLOP_TEST_LLAMA_SERVER") || qEnvironmentVariableIsEmpty("SLOP_TEST_GGUF"))
             QSKIP("Set SLOP_TEST_LLAMA_SERVER to llama-server, and SLOP_TEST_GGUF to a small instruct model.");
         const OutsideServer llama(qEnvironmentVariable("SLOP_TEST_LLAMA_SERVER"),
-                                  {"-m", qEnvironmentVariable("SLOP_TEST_GGUF"), "--jinja", "-t", "1", "-c", "1024",
-                                   "-np", "1", "--temp", "0"},
+                                  {"-m", qEnvironmentVariable("SLOP_TEST_GGUF"), "--jinja", "--chat-template-file",
+                                   platform::toQString(sourceDir() / "tests/unit/models/small_model.jinja"), "-t", "1",
+                                   "-c", "1024", "-np", "1", "--temp", "0"},
                                   "/health");
         const std::string limit = "max_output_tokens = 64\n";
         for (const std::string& config :

@@ -6,9 +6,9 @@
 // Providers, their keys and models, and the traffic log. The provider commands also work while no project is open.
 namespace slop {
 
-/// Optional: the server may need none.
-enum class KeyState { Environment, Keychain, Missing, Optional };
-SLOP_ENUM(KeyState, "environment", "keychain", "missing", "optional")
+/// Optional: the server may need none. Memory: no keychain took the key, so it lasts until the program ends.
+enum class KeyState { Environment, Keychain, Missing, Optional, Memory };
+SLOP_ENUM(KeyState, "environment", "keychain", "missing", "optional", "memory")
 
 struct ModelInfo {
     /// Without the provider's name.

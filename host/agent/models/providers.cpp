@@ -2,6 +2,7 @@
 
 #include "agent/models/faults.h"
 #include "platform/keychain.h"
+#include "protocol/projects.h"
 
 #include <algorithm>
 
@@ -10,9 +11,22 @@ namespace {
 
 constexpr std::size_t max_key_bytes = 8192;
 
+struct KnownKey {
+    std::string key;
+    KeyState state = KeyState::Keychain;
+};
+
+/// By keychain account. For the whole process: a key that no keychain took has to outlast a change of project.
+std::map<std::string, KnownKey>& knownKeys() {
+    static std::map<std::string, KnownKey> keys;
+    return keys;
+}
+
 KeyState keyState(const Endpoint& endpoint) {
     if (endpoint.keyVariableInUse())
         return KeyState::Environment;
+    if (const auto known = knownKeys().find(endpoint.keychainAccount()); known != knownKeys().end())
+        return known->second.state;
     if (platform::hasSecret(endpoint.keychainAccount()))
         return KeyState::Keychain;
     return endpoint.key_variables.empty() ? KeyState::Optional : KeyState::Missing;
@@ -81,7 +95,7 @@ std::string Providers::defaultModel() {
         return *settings().user.model;
     for (const std::string& name : presetNames(plugins_.loaded()))
         if (const Result<EndpointPtr> found = endpoint(name); found && (*found)->preset.default_model)
-            if (const KeyState key = keyState(**found); key == KeyState::Environment || key == KeyState::Keychain)
+            if (const KeyState key = keyState(**found); key != KeyState::Missing && key != KeyState::Optional)
                 return name + "/" + *(*found)->preset.default_model;
     return {};
 }
@@ -122,11 +136,11 @@ void Providers::findKey(const EndpointPtr& endpoint, QObject* receiver, Done<std
     if (const std::optional<std::string> variable = endpoint->keyVariableInUse())
         return done(cleanKey(qgetenv(variable->c_str())));
     const std::string account = endpoint->keychainAccount();
-    if (stored_keys_.contains(account))
-        return done(stored_keys_.at(account));
+    if (knownKeys().contains(account))
+        return done(knownKeys().at(account).key);
     if (platform::hasSecret(account))
-        return platform::readSecret(account, receiver, [this, account, done](const Result<std::string>& key) {
-            done(key ? Result<std::string>(stored_keys_[account] = *key)
+        return platform::readSecret(account, receiver, [account, done](const Result<std::string>& key) {
+            done(key ? Result<std::string>(knownKeys()[account].key = *key)
                      : Error{key.error().code, "Cannot read the key of " + account + ". " + key.error().message});
         });
     if (endpoint->key_variables.empty())
@@ -138,18 +152,21 @@ void Providers::findKey(const EndpointPtr& endpoint, QObject* receiver, Done<std
 void Providers::storeKey(const StoreKey& command, Done<> done) {
     const EndpointPtr provider = *endpoint(command.provider);
     const std::string key = *cleanKey(QByteArray::fromStdString(command.key));
-    platform::writeSecret(provider->keychainAccount(), key, this, [this, provider, key, done](const Result<>& stored) {
-        if (!stored) {
-            const std::string variable = provider->key_variables.empty() ? "the variable that `api_key_env` names"
-                                                                         : provider->key_variables.front();
-            return done(Error{stored.error().code,
-                              stored.error().message + " Without a keychain, put the key in " + variable + "."});
-        }
-        stored_keys_.erase(provider->keychainAccount());
+    const std::string account = provider->keychainAccount();
+    platform::writeSecret(account, key, this, [this, provider, account, key, done](const Result<>& stored) {
+        knownKeys().erase(account);
         if (!key.empty())
-            stored_keys_[provider->keychainAccount()] = key;
+            knownKeys()[account] = {key, stored ? KeyState::Keychain : KeyState::Memory};
+        if (!key.empty() && !stored) {
+            const std::vector<std::string>& variables = provider->key_variables;
+            bus_.publish(Notice{"No keychain took the key, so it is kept only until you quit. To keep it, put it in " +
+                                (variables.empty() ? "a variable that `api_key_env` names" : variables.front()) + ". " +
+                                stored.error().message});
+        }
+        if (const auto variable = provider->keyVariableInUse(); variable && !key.empty())
+            bus_.publish(Notice{*variable + " is set, and is used instead of the key that you stored."});
         bus_.publish(ProvidersChanged{});
-        done(Nothing{});
+        done(key.empty() && platform::hasSecret(account) ? stored : Nothing{});
     });
 }
 

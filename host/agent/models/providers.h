@@ -47,8 +47,7 @@ private:
     const loader::Plugins& plugins_;
     platform::HttpClient http_;
     std::map<std::string, EndpointPtr> endpoints_;
-    /// By keychain account, so that the keychain is asked once.
-    std::map<std::string, std::string> stored_keys_;
+
     std::map<std::string, std::int64_t> learnt_windows_;
     std::map<const void*, std::unique_ptr<ProviderRun>> listings_;
 };

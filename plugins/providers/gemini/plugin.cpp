@@ -167,7 +167,7 @@ class GenerateContent : public Dialect {
             reply_.usages.emplace_back();
             return requestRest("continuationToken", std::exchange(reply_.continuation, {}));
         }
-        if (reason == "STOP")
+        if (reason == "STOP" || reason == "FUNCTION_CALL")
             finish();
         else if (reason == "MAX_TOKENS")
             failTruncated();

@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include "platform/http_client.h"
+#include "platform/keychain.h"
 
 #include <QProcess>
 #include <QTimer>
@@ -92,6 +93,11 @@ private slots:
         rig.reopen(config);
         QCOMPARE(call(rig.bus, ListProviders{}).providers.at(0).key, KeyState::Keychain);
         QVERIFY(call(rig.bus, TestConnection{"test"}).ok);
+        std::optional<Result<std::string>> kept;
+        platform::readSecret(rig.endpoint()->keychainAccount(), this,
+                             [&](Result<std::string> key) { kept = std::move(key); });
+        waitUntil([&] { return kept.has_value(); });
+        QCOMPARE(**kept, std::string(ModelServer::key));
         call(rig.bus, StoreKey{"test", ""});
         QCOMPARE(rig.fail().kind, ProblemKind::Authentication);
     }

@@ -1,6 +1,7 @@
 #include "rig.h"
 
 #include "agent/models/providers.h"
+#include "protocol/projects.h"
 
 #include <QScopeGuard>
 #include <algorithm>
@@ -183,6 +184,30 @@ private slots:
         QCOMPARE(tryCall(rig.bus, StoreKey{"openai", "k"}, Principal::Ordinary).error().code, ErrorCode::Forbidden);
         QCOMPARE(tryCall(rig.bus, StoreKey{"openai", "two\nlines"}, Principal::Approver).error().code,
                  ErrorCode::Invalid);
+    }
+
+    void withNoKeychainAKeyLastsForTheRunAndItsAddress() {
+#ifndef Q_OS_LINUX
+        QSKIP("Only on Linux can a test be cut off from the user's keychain.");
+#endif
+        const ModelServer server;
+        const ModelServer moved;
+        Rig rig(configFor("openai", server.baseUrl()));
+        const QByteArray session_bus = qgetenv("DBUS_SESSION_BUS_ADDRESS");
+        const auto restore = qScopeGuard([&] { qputenv("DBUS_SESSION_BUS_ADDRESS", session_bus); });
+        qputenv("DBUS_SESSION_BUS_ADDRESS",
+                "unix:path=" + QByteArray::fromStdString((rig.scratch.root() / "none").string()));
+        std::string notice;
+        rig.bus.subscribe<Notice>(this, [&](const Notice& event) { notice = event.text; });
+        call(rig.bus, StoreKey{"test", ModelServer::key});
+        QVERIFY_CONTAINS(notice, "only until you quit");
+        rig.reopen(configFor("openai", moved.baseUrl()));
+        QVERIFY(!call(rig.bus, TestConnection{"test"}).ok);
+        rig.reopen(configFor("openai", server.baseUrl()));
+        QCOMPARE(providerNamed(rig.bus, "test").key, KeyState::Memory);
+        QVERIFY(call(rig.bus, TestConnection{"test"}).ok);
+        call(rig.bus, StoreKey{"test", ""});
+        QCOMPARE(providerNamed(rig.bus, "test").key, KeyState::Optional);
     }
 
     void aPluginReachesOnlyItsOriginAndMayAskForLines() {

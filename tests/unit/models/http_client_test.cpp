@@ -1,7 +1,10 @@
 #include "platform/http_client.h"
 #include "rig.h"
 
+#include <QProcess>
 #include <QScopeGuard>
+#include <QSslKey>
+#include <QSslServer>
 #include <set>
 
 namespace slop::test {
@@ -125,6 +128,46 @@ private slots:
         QCOMPARE(allowing(false).error().code, ErrorCode::Forbidden);
         QCOMPARE(server.connections, 0);
         QCOMPARE(allowing(true)->status, 200);
+    }
+
+    void onlyATrustedCertificateForTheNameIsAccepted() {
+        const Scratch scratch;
+        QProcess openssl;
+        openssl.setWorkingDirectory(platform::toQString(scratch.project()));
+        openssl.startCommand("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost "
+                             "-keyout key -out certificate");
+        if (!openssl.waitForFinished())
+            QSKIP("The openssl program is not installed.");
+        const QSslCertificate certificate(scratch.read("certificate").c_str());
+        const QSslConfiguration usual = QSslConfiguration::defaultConfiguration();
+        const auto restore = qScopeGuard([&] { QSslConfiguration::setDefaultConfiguration(usual); });
+        QSslConfiguration own = usual;
+        own.setLocalCertificate(certificate);
+        own.setPrivateKey(QSslKey(QByteArray(scratch.read("key").c_str()), QSsl::Ec));
+        own.setPeerVerifyMode(QSslSocket::VerifyNone);
+        QSslServer server;
+        server.setSslConfiguration(own);
+        QVERIFY(server.listen(QHostAddress::LocalHost));
+        int connections = 0;
+        connect(&server, &QSslServer::pendingConnectionAvailable, this, [&] {
+            QTcpSocket* socket = server.nextPendingConnection();
+            ++connections;
+            connect(socket, &QTcpSocket::readyRead, socket,
+                    [socket] { socket->readAll(), HttpExchange{.socket = socket}.respond(200, "safe"); });
+        });
+        const auto from = [&](const std::string& host) {
+            return fetched(client_, {.url = "https://" + host + ":" + std::to_string(server.serverPort())});
+        };
+        QCOMPARE(from("localhost").error().code, ErrorCode::Forbidden);
+
+        QSslConfiguration trusting = usual;
+        trusting.addCaCertificate(certificate);
+        QSslConfiguration::setDefaultConfiguration(trusting);
+        QCOMPARE(from("127.0.0.1").error().code, ErrorCode::Forbidden);
+        QCOMPARE(from("localhost")->body, std::string("safe"));
+        const int before = connections;
+        QCOMPARE(from("localhost")->body, std::string("safe"));
+        QCOMPARE(connections, before);
     }
 
     void theSystemProxyIsUsedButForLoopback() {

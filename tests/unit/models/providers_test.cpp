@@ -9,6 +9,11 @@
 namespace slop::test {
 namespace {
 
+/// Set before anything can connect to the session bus. Only on Linux is that the way to the keychain.
+const bool cut_off_from_keychain = QSysInfo::kernelType() == "linux" &&
+                                   qEnvironmentVariableIsEmpty("SLOP_TEST_KEYCHAIN") &&
+                                   qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/dev/null");
+
 ProviderInfo providerNamed(Bus& bus, const std::string& name) {
     for (const ProviderInfo& provider : call(bus, ListProviders{}).providers)
         if (provider.name == name)
@@ -187,16 +192,11 @@ private slots:
     }
 
     void withNoKeychainAKeyLastsForTheRunAndItsAddress() {
-#ifndef Q_OS_LINUX
-        QSKIP("Only on Linux can a test be cut off from the user's keychain.");
-#endif
+        if (!cut_off_from_keychain)
+            QSKIP("This process can reach the user's keychain.");
         const ModelServer server;
         const ModelServer moved;
         Rig rig(configFor("openai", server.baseUrl()));
-        const QByteArray session_bus = qgetenv("DBUS_SESSION_BUS_ADDRESS");
-        const auto restore = qScopeGuard([&] { qputenv("DBUS_SESSION_BUS_ADDRESS", session_bus); });
-        qputenv("DBUS_SESSION_BUS_ADDRESS",
-                "unix:path=" + QByteArray::fromStdString((rig.scratch.root() / "none").string()));
         std::string notice;
         rig.bus.subscribe<Notice>(this, [&](const Notice& event) { notice = event.text; });
         call(rig.bus, StoreKey{"test", ModelServer::key});

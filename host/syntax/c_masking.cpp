@@ -216,7 +216,10 @@ private:
     }
 
     void skimArguments(At at, At end) {
-        for (; at < end && !is(at, "operator"); at = after(at)) {
+        for (; at < end; at = after(at)) {
+            // As one word: after a specifier, the grammar takes `operator int` for a type and a name.
+            if (is(at, "operator"))
+                return fill(span(at, end), 'x');
             if (const At close = afterAngles(at); close > at)
                 at = skim(at + 1, close - 1);
             else if (is(at, "("))

@@ -31,6 +31,8 @@ void Captures::add(const Query& query, const TSQueryMatch& match) {
             addName(rangeOf(capture.node), kind);
         else if (role == "name.end" && !names.empty())
             names.back().range.end = ts_node_end_byte(capture.node);
+        else if (role.starts_with("item."))
+            items.push_back({rangeOf(capture.node), role.substr(role.find('.') + 1)});
         else if (role == "declarator")
             addDeclarator(capture.node, kind);
         else if (role == "members" || role == "value" || role == "nested")
@@ -66,15 +68,7 @@ void Captures::addDeclarator(TSNode declarator, std::string_view kind) {
             function = hasType(declarator, "function_declarator");
         declarator = inner;
     }
-    Range range = rangeOf(declarator);
-    TSNode last = declarator;
-    while (hasType(last, "qualified_identifier") && present(field(last, "name")))
-        last = field(last, "name");
-    if (hasType(last, "operator_cast")) {
-        function = true;
-        range.end = ts_node_start_byte(field(last, "declarator"));
-    }
-    addName(range, function && kind != "type" ? "function" : kind);
+    addName(rangeOf(declarator), function && kind != "type" ? "function" : kind);
 }
 
 } // namespace slop::syntax

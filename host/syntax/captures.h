@@ -11,6 +11,8 @@ struct Captures {
         std::string_view kind;
     };
     std::vector<Name> names;
+    /// Children that are whole definitions, but whose node type does not show it.
+    std::vector<Name> items;
     std::vector<TSNode> members;
     std::vector<TSNode> values;
     std::vector<TSNode> nested;

@@ -25,6 +25,7 @@ public:
     Structure run(TSNode root) && {
         visitChildren(root, {.uncertain = ts_node_is_error(root)});
         addMacros();
+        restoreOrder();
         settleComments(out_, text_, std::move(comments_));
         return std::move(out_);
     }
@@ -59,6 +60,9 @@ private:
         if (present(found.package))
             out_.package = withoutSpace(rangeOf(found.package).in(text_));
         kept_ += found.keep || present(found.body);
+        for (const auto& [range, kind] : found.items)
+            out_.symbols.push_back(
+                {plainName(range.in(text_)), kind, place.parent, range, range.start, range.start, range.end});
         if (!found.isOpen())
             return shape(node, found, place), false;
 
@@ -159,7 +163,8 @@ private:
             symbol.name = plainName(name.range.in(text_));
             if (!owner.empty())
                 symbol.name.insert(0, owner + std::string(language_.separator()));
-            symbol.kind = name.kind;
+            const bool in_class = place.parent >= 0 && out_.symbols[place.parent].kind == "class";
+            symbol.kind = name.kind == "variable" && in_class ? "field" : name.kind;
             out_.symbols.push_back(symbol);
         }
     }
@@ -235,10 +240,11 @@ private:
             if (macro.range.end - macro.body > longest_value)
                 out_.cuts.push_back({{macro.body, macro.range.end}, " ..."});
         }
-        restoreOrder();
     }
 
     void restoreOrder() {
+        if (std::ranges::is_sorted(out_.symbols, {}, [](const Symbol& symbol) { return symbol.range.start; }))
+            return;
         std::vector<int> order(out_.symbols.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::sort(order, {}, [this](int index) { return std::pair(out_.symbols[index].range.start, index); });

@@ -4,6 +4,7 @@
 (interface_declaration name: (_) @name body: (_) @members) @definition.interface
 (enum_declaration name: (_) @name body: (_) @members) @definition.enum
 (enum_assignment name: (_) @name) @definition.constant
+(enum_body name: (_) @item.constant)
 (type_alias_declaration name: (_) @name) @definition.type
 (type_alias_declaration value: (object_type) @members)
 [(internal_module name: (_) @name body: (_) @members) (module name: (_) @name body: (_) @members)] @definition.namespace

@@ -143,9 +143,10 @@ void Definitions::refuseUnknown(std::string_view name) const {
     for (const Symbol& symbol : structure_.symbols)
         if (workspace::asciiLower(lastWord(symbol.name)).find(word) != std::string::npos)
             similar.push_back(&symbol);
-    throw Failure(ErrorCode::NotFound, std::string(path_) + " has no definition named " + std::string(name) +
-                                           (similar.empty() ? ". Its skeleton shows what it defines."
-                                                            : " of this kind. Similar:" + listing(similar)));
+    std::string message = std::string(path_) + " has no fitting definition named " + std::string(name) + '.';
+    if (structure_.damaged)
+        message += " Syntax errors leave part of it uncertain, which has to be read and edited as text.";
+    throw Failure(ErrorCode::NotFound, message + (similar.empty() ? "" : " Similar:" + listing(similar)));
 }
 
 std::string Definitions::listing(const Found& found) const {

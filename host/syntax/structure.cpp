@@ -23,6 +23,7 @@ public:
           matcher_(query_, text, Matcher::Reach::Node) {}
 
     Structure run(TSNode root) && {
+        out_.damaged = ts_node_has_error(root);
         visitChildren(root, {.uncertain = ts_node_is_error(root)});
         addMacros();
         restoreOrder();
@@ -120,6 +121,12 @@ private:
         const Place inner{found.names.empty() ? place.parent : first, place.depth + 1, place.uncertain};
         for (const TSNode member : found.members)
             visit(member, inner);
+        // Python's grammar puts the comments that open a block before it.
+        if (!found.members.empty() && language_.family() == Family::Python)
+            forEachChild(node, [this](TSNode child) {
+                if (isComment(child))
+                    comments_.push_back(extent(child));
+            });
         if (out_.symbols.size() == symbols)
             for (const TSNode value : found.values)
                 cutLongValue(value, cuts);
@@ -157,7 +164,8 @@ private:
             text_.substr(next, 1) == ";" && (language_.family() == Family::C || next == symbol.range.end))
             symbol.range.end = next + 1;
         symbol.signature_end = signature_end ? signature_end : symbol.range.end - (text_[symbol.range.end - 1] == ';');
-        symbol.uncertain = place.uncertain || ts_node_has_error(whole) || masked_.tears(symbol.range);
+        symbol.uncertain =
+            place.uncertain || ts_node_has_error(whole) || masked_.tears(symbol.range) || overruns(found.body);
         const std::string owner = present(found.owner) ? plainName(rangeOf(found.owner).in(text_)) : "";
         for (const Captures::Name& name : found.names) {
             symbol.name = plainName(name.range.in(text_));
@@ -193,10 +201,23 @@ private:
         return at;
     }
 
+    /// A body that lacks a brace swallows the definitions after it, and the parser may report that elsewhere.
+    bool overruns(TSNode body) const {
+        if (!out_.damaged || !present(body))
+            return false;
+        if (ts_node_has_error(body) || language_.family() == Family::Python)
+            return ts_node_has_error(body);
+        const Range range = extent(body);
+        const std::size_t margin = indentAt(text_, range.end - 1).size();
+        const std::vector<std::string_view> lines = split(range.in(masked_.text), "\n");
+        return std::ranges::any_of(std::span(lines).subspan(1), [&](std::string_view line) {
+            return indentAt(line, 0).size() <= margin && !trimmed(line).empty() && isWordByte(trimmed(line).front());
+        });
+    }
+
     void cutBody(const Captures& found, Offset signature_end) {
         const Range body = extent(found.body);
-        // A body with an error may have swallowed the definitions after it.
-        if (ts_node_has_error(found.body) || masked_.tears(body) || body.size() == 0 || body.in(text_) == "{}")
+        if (overruns(found.body) || masked_.tears(body) || body.size() == 0 || body.in(text_) == "{}")
             return;
         if (!present(found.doc)) {
             const bool braced = language_.family() != Family::Python && text_[body.end - 1] == '}' &&

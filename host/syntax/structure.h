@@ -44,6 +44,8 @@ struct Structure {
     std::vector<Cut> cuts;
     /// Declared for the whole file, as Java does.
     std::string package;
+    /// The parse had errors.
+    bool damaged = false;
 
     std::string qualifiedName(const Symbol& symbol, std::string_view separator) const;
 };

@@ -132,7 +132,7 @@ void EditsTest::refusals_data() {
            {"a.cpp", "int f(int a) {}\nint f(double a) {}\n", "f", "x", "f@1  int f(int a)\nf@2  int f(double a)"});
     addRow("two classes", {"a.py", "class A:\n def f(s): 1\nclass B:\n def f(s): 2\n", "f", "x", "B.f@4"});
     addRow("unknown", {"a.py", "class A:\n def total(s): 1\n", "B.total", "x", "Similar:\nA.total@2"});
-    addRow("wrong parameters", {"a.cpp", "int f(int a) {}\n", "f(double)", "x", "no definition named"});
+    addRow("wrong parameters", {"a.cpp", "int f(int a) {}\n", "f(double)", "x", "no fitting definition"});
     addRow("empty", {"a.py", "def f(): pass\n", "f", " \n", "empty"});
     addRow("companion lost", {"a.c", "int a, b;\n", "a", "int a;", "also declares b"});
     addRow("unclosed", {"a.cpp", "int f() { if (a) {\n}\nint g() {}\n", "f", "x", "uncertain"});

@@ -130,7 +130,7 @@ private slots:
         QFETCH_GLOBAL(Dialect, dialect);
         ModelServer server(inOrder({{.text = "Part", .calls = two_reads.calls, .truncated = true}}), dialect);
         Rig rig(server.config());
-        QVERIFY_SAYS(rig.fail().message, "cut off at the output limit");
+        QVERIFY_CONTAINS(rig.fail().message, "cut off at the output limit");
         QCOMPARE(rig.streamed, std::string("Part"));
         QCOMPARE(rig.financials().total.output_tokens, 50);
         QCOMPARE(server.requests.size(), 1);

@@ -110,13 +110,13 @@ private slots:
     void failuresNameTheirCause() {
         std::optional<HttpServer> silent(std::in_place, [](const HttpExchange&) {});
         const std::string url = silent->url();
-        QVERIFY_SAYS(fetched(client_, {.url = "file:///a"}).error().message, "not an http or https address");
+        QVERIFY_CONTAINS(fetched(client_, {.url = "file:///a"}).error().message, "not an http or https address");
         QCOMPARE(fetched(client_, {.url = url, .headers = {{"a", "b\r\nc: d"}}}).error().code, ErrorCode::Invalid);
-        QVERIFY_SAYS(fetched(client_, {.url = url, .idle_timeout = std::chrono::milliseconds(20)}).error().message,
-                     "sent nothing");
+        QVERIFY_CONTAINS(fetched(client_, {.url = url, .idle_timeout = std::chrono::milliseconds(20)}).error().message,
+                         "sent nothing");
         QCOMPARE(silent->connections, 1);
         silent.reset();
-        QVERIFY_SAYS(fetched(client_, {.url = url}).error().message, "Cannot reach " + url);
+        QVERIFY_CONTAINS(fetched(client_, {.url = url}).error().message, "Cannot reach " + url);
     }
 
     void anAddressCanBeRefusedBeforeConnecting() {

@@ -67,7 +67,7 @@ private slots:
         rig.reopen(config + "0.8");
         rig.ask();
         rig.ask();
-        QVERIFY_SAYS(rig.fail().message, "has cost $0.87, which reaches the spending cap of $0.80");
+        QVERIFY_CONTAINS(rig.fail().message, "has cost $0.87, which reaches the spending cap of $0.80");
         rig.reopen(config + "0.8");
         QCOMPARE(rig.fail().kind, ProblemKind::CostCap);
         QCOMPARE(server.requests.size(), 3);
@@ -81,7 +81,7 @@ private slots:
     void aCapWithNoPriceSaysSoFirst() {
         ModelServer server;
         Rig rig(server.config() + "[limits]\nmax_cost_usd = 1\n");
-        QVERIFY_SAYS(rig.fail().message, "price of test/scripted is unknown");
+        QVERIFY_CONTAINS(rig.fail().message, "price of test/scripted is unknown");
         QVERIFY(server.requests.empty());
     }
 
@@ -163,7 +163,7 @@ private slots:
         rig.say("My key is " + key);
         rig.ask();
         rig.say("Again");
-        QVERIFY_SAYS(rig.fail().message, "** is revoked. Check SLOP_TEST_MODEL_KEY.");
+        QVERIFY_CONTAINS(rig.fail().message, "** is revoked. Check SLOP_TEST_MODEL_KEY.");
         const std::string logged = dumpJson(toJson(call(rig.bus, GetTraffic{2})));
         QVERIFY_CONTAINS(logged, "My key is **");
         QVERIFY(!contains(logged, key));

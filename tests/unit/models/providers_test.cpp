@@ -108,7 +108,7 @@ private slots:
             exchange.respond(307, "", "Location: " + elsewhere.baseUrl() + "\r\n");
         });
         Rig rig(configFor("openai", server.url()) + "api_key_env = 'SLOP_TEST_MODEL_KEY'\n");
-        QVERIFY_SAYS(rig.fail().message, "redirects to " + elsewhere.baseUrl());
+        QVERIFY_CONTAINS(rig.fail().message, "redirects to " + elsewhere.baseUrl());
         QVERIFY(elsewhere.requests.empty() && elsewhere.refusals.empty());
     }
 
@@ -136,7 +136,7 @@ private slots:
         QFETCH(QString, message);
         Rig rig(table.toStdString());
         rig.request.model = model.toStdString();
-        QVERIFY_SAYS(rig.fail().message, message.toStdString());
+        QVERIFY_CONTAINS(rig.fail().message, message.toStdString());
     }
 
     void aBaseUrlIsAPlainWebAddress() {
@@ -215,7 +215,7 @@ private slots:
         HttpServer other([](const HttpExchange&) {});
         CannedPlugin plugin;
         plugin.answers = {requestFor(own.url()), requestFor(other.url())};
-        QVERIFY_SAYS(plugin.run(own.url()).fault.value().message, "not at the provider's `base_url`");
+        QVERIFY_CONTAINS(plugin.run(own.url()).fault.value().message, "not at the provider's `base_url`");
         QCOMPARE(plugin.inputs.at(1).at("response").at("events").at(1).at("data"), Json("2"));
         QCOMPARE(other.connections, 0);
     }
@@ -233,7 +233,7 @@ private slots:
         CannedPlugin plugin;
         plugin.manifest.name = "canned";
         plugin.answers = {answer.toStdString()};
-        QVERIFY_SAYS(plugin.run("").fault.value().message, "The plugin canned");
+        QVERIFY_CONTAINS(plugin.run("").fault.value().message, "The plugin canned");
     }
 
     /// With SLOP_WRITE_SCHEMAS set, writes them.

@@ -36,16 +36,16 @@ private slots:
         rig.request = first;
         QCOMPARE(toJson(rig.ask().usage), toJson(Usage{7, 0, 0, 0, 0.0}));
         rig.say("More");
-        QVERIFY_SAYS(rig.fail().message, "The recording ends here");
+        QVERIFY_CONTAINS(rig.fail().message, "The recording ends here");
     }
 
     void aBadRecordingIsNamed() {
         Rig rig(replay_config);
-        QVERIFY_SAYS(rig.fail().message, "tape.json: No such file");
+        QVERIFY_CONTAINS(rig.fail().message, "tape.json: No such file");
         writeRecording(rig, "{\n'conversations': [}");
-        QVERIFY_SAYS(rig.fail().message, "line 2");
+        QVERIFY_CONTAINS(rig.fail().message, "line 2");
         writeRecording(rig, "{'conversations': [{'match': 'other'}]}");
-        QVERIFY_SAYS(rig.fail().message, "no conversation that matches");
+        QVERIFY_CONTAINS(rig.fail().message, "no conversation that matches");
     }
 
     void aSavedDiscussionPlaysBack() {

@@ -10,13 +10,6 @@
 
 Q_DECLARE_METATYPE(slop::test::Dialect)
 
-/// QVERIFY_CONTAINS for a text that takes an action to get.
-#define QVERIFY_SAYS(action, piece)                                                                                    \
-    do {                                                                                                               \
-        const std::string said = action;                                                                               \
-        QVERIFY_CONTAINS(said, piece);                                                                                 \
-    } while (false)
-
 namespace slop::test {
 
 /// Models in a scratch project, with a conversation that grows as the turn loop would grow it.

@@ -106,7 +106,7 @@ private slots:
     void aStalledStreamFailsAndKeepsItsText() {
         ModelServer server(inOrder({{.text = "So far", .held = true}}));
         Rig rig(server.config() + "timeout_s = 0.5\n");
-        QVERIFY_SAYS(rig.fail().message, "sent nothing for 0.5 s");
+        QVERIFY_CONTAINS(rig.fail().message, "sent nothing for 0.5 s");
         QCOMPARE(rig.reply->parts.at(0).text, std::string("So far"));
     }
 
@@ -114,7 +114,7 @@ private slots:
         HttpServer server(
             [](const HttpExchange& exchange) { exchange.respond(200, "<html>", "Content-Type: text/html\r\n"); });
         Rig rig(configFor("openai", server.url()));
-        QVERIFY_SAYS(rig.fail().message, "`base_url`");
+        QVERIFY_CONTAINS(rig.fail().message, "`base_url`");
     }
 
     void silentTruncationIsCaught_data() {

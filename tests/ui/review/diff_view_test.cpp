@@ -41,6 +41,18 @@ private slots:
         QCOMPARE(shownLines({"a", "x\n", "x"}), QStringList({"x", "x", "No newline at the end of the new text"}));
     }
 
+    void aHunkNamesWhatItIsIn() {
+        const auto heading = [](const std::string& above, const std::string& indent) {
+            const DiffSection section =
+                pickableSections({{"a", above + indent + "old\n", above + indent + "new\n"}}).front();
+            return showLine(section.lines[1].text).text.section("@@", 2).trimmed();
+        };
+        const std::string body = "    a\n    b\n    c\n    d\n";
+        QCOMPARE(heading("class A:\n  def f():\r\n" + body, "    "), "def f():");
+        QCOMPARE(heading("class A:\n  def f():\n" + body + "  def g():\n", "    "), "class A:");
+        QCOMPARE(heading("def f():\n" + body, ""), "");
+    }
+
     void everyLineIsLaidOutOnceAndWhole() {
         std::mt19937 random(3);
         const auto text = [&] {

@@ -1,3 +1,4 @@
+#include "api/server.h"
 #include "bench.h"
 #include "protocol/discussions.h"
 #include "protocol/projects.h"
@@ -56,6 +57,8 @@ private slots:
 
     void diagnosticsShowLogsAndRequestsAndRestWhenHidden() {
         Bench bench;
+        api::Server server(bench.window->bus(), {.port = 0});
+        server.start().check();
         call(bench.window->bus(), SendMessage{"A telling phrase"});
         bench.window->bus().publish(Notice{"<b>Something</b> to know"});
         bench.window->shell().showPanel("diagnostics");

@@ -165,8 +165,9 @@ private slots:
 
     void aThirdPartyPluginIsEnabledOnlyAfterItsPermissionsAreShown() {
         Bus bus;
+        QObject host;
         std::vector<std::string> enabled;
-        bus.answer<ListPlugins>(&bus, [](const ListPlugins&) {
+        bus.answer<ListPlugins>(&host, [](const ListPlugins&) {
             return ListPlugins::Reply{{{"notes",
                                         "/plugins/notes.so",
                                         PluginState::Disabled,
@@ -176,7 +177,7 @@ private slots:
                                         "1.0",
                                         {Permission::Network}}}};
         });
-        bus.answer<EnablePlugin>(&bus, [&](const EnablePlugin& command) { enabled.push_back(command.name); });
+        bus.answer<EnablePlugin>(&host, [&](const EnablePlugin& command) { enabled.push_back(command.name); });
         const std::unique_ptr<QWidget> page(ui::settings_pages::plugins({bus, Principal::Human}));
         new QAbstractItemModelTester(page->findChild<QTreeView*>()->model(), page.get());
         page->show();

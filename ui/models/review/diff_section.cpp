@@ -25,6 +25,29 @@ QString fileTitle(const FileDiff& file) {
     return file.added + file.removed > 0 ? title + "  " + lineCountsText(file.added, file.removed) : title;
 }
 
+/// The nearest line above a hunk that is indented less than its first change: usually the function that it is in.
+QString enclosingLine(const std::vector<std::string_view>& old_lines, const Hunk& hunk) {
+    constexpr int farthest = 400;
+    constexpr std::size_t longest = 60;
+    const auto changed = std::ranges::find_if(hunk.rows, [](const DiffRow& row) {
+        return row.kind != RowKind::Context && row.text.find_first_not_of(" \t\r\n") != std::string::npos;
+    });
+    std::size_t depth = changed == hunk.rows.end() ? 0 : changed->text.find_first_not_of(" \t");
+    const int start = hunk.old_start - 1;
+    for (int index = start + int(changed - hunk.rows.begin()) - 1; depth > 0 && index >= std::max(start - farthest, 0);
+         --index) {
+        const std::string_view line = index < std::ssize(old_lines) ? old_lines[index] : "";
+        const std::size_t indent = line.find_first_not_of(" \t\r{})#");
+        if (indent >= depth)
+            continue;
+        if (index < start)
+            return "  " + visibleText(line.substr(indent, line.find('\r', indent) - indent).substr(0, 4 * longest))
+                              .left(longest);
+        depth = indent;
+    }
+    return {};
+}
+
 QString hunkTitle(const FileDiff& file, const Hunk& hunk) {
     if (hunk.rows.empty())
         return file.binary ? DiffSection::tr("Binary content, not shown") : DiffSection::tr("No lines change");
@@ -72,8 +95,13 @@ DiffSection::DiffSection(std::shared_ptr<const FileDiff> diff, const QString& no
     for (const Flag& flag : file->flags)
         addHeading(LineKind::Warning, QString::fromStdString(flag.text));
     const bool crlf = keepsCrlf(*file);
-    for (const Hunk& hunk : file->hunks)
-        addHunk(hunk, crlf);
+    std::vector<std::string_view> old_lines;
+    for (std::string_view rest = source[OldSide]; !rest.empty() && !file->binary;)
+        old_lines.push_back(takeTextLine(rest));
+    for (const Hunk& hunk : file->hunks) {
+        addHeading(LineKind::HunkHeader, hunkTitle(*file, hunk) + enclosingLine(old_lines, hunk), hunk.id);
+        addRows(hunk, crlf);
+    }
     pairReplacedLines();
 }
 
@@ -95,8 +123,7 @@ void DiffSection::addHeading(LineKind kind, const QString& text, std::optional<i
     lines.push_back({kind, keep(text.toStdString()), {}, hunk});
 }
 
-void DiffSection::addHunk(const Hunk& hunk, bool crlf) {
-    addHeading(LineKind::HunkHeader, hunkTitle(*file, hunk), hunk.id);
+void DiffSection::addRows(const Hunk& hunk, bool crlf) {
     for (const DiffRow& row : hunk.rows) {
         std::string_view text = row.text;
         const bool ended = text.ends_with('\n');

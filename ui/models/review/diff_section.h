@@ -66,7 +66,7 @@ public:
 private:
     std::string_view keep(std::string text);
     void addHeading(LineKind kind, const QString& text, std::optional<int> hunk = {});
-    void addHunk(const Hunk& hunk, bool crlf);
+    void addRows(const Hunk& hunk, bool crlf);
     void pairReplacedLines();
 
     std::vector<std::shared_ptr<const std::string>> texts_;

@@ -29,7 +29,11 @@ ApprovalDialog::ApprovalDialog(const Client& client, const Inbox& inbox, QWidget
     // An empty page stands in while the next request is fetched.
     stack_->addWidget(new QWidget);
     QVBoxLayout* column = makeColumn({banner_, stack_}, theme::margin, theme::tight);
-    column->insertLayout(0, makeRow({count_, previous_, next_, nullptr, aside}, 0, theme::tight));
+    auto* keys = new ElidedLabel(
+        tr("Alt+A approve · Alt+R reject · Alt+W why · Alt+E edit · Alt+T take or leave · J K hunks · N P files"),
+        theme::Colour::Muted);
+    keys->setFont(theme::smallFont());
+    column->insertLayout(0, makeRow({count_, previous_, next_, nullptr, keys, nullptr, aside}, 0, theme::tight));
     setLayout(column);
     resize(QSize(1180, 820).boundedTo(parent->size() * 0.92));
     connect(&inbox_, &Inbox::arrived, this, &ApprovalDialog::showCount);
@@ -43,6 +47,13 @@ void ApprovalDialog::present(QWidget* typing_target) {
     guard_->hold(typing_target);
     select(inbox_.ids().contains(current_) ? current_ : inbox_.ids().first());
     show();
+}
+
+void ApprovalDialog::setVisible(bool visible) {
+    const bool returns_focus = !visible && isVisible() && isActiveWindow();
+    QDialog::setVisible(visible);
+    if (returns_focus)
+        parentWidget()->activateWindow();
 }
 
 void ApprovalDialog::select(const QString& id) {

@@ -15,6 +15,7 @@ public:
 
     /// `typing_target` gets the keys that were already on their way.
     void present(QWidget* typing_target);
+    void setVisible(bool visible) override;
 
 private:
     void select(const QString& id);

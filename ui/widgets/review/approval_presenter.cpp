@@ -9,6 +9,10 @@
 namespace slop::ui {
 namespace {
 
+constexpr int typing_pause_ms = 1000;
+/// After the dialog closes, the program counts as inactive until the desktop hands the focus back.
+constexpr int refocus_pause_ms = 250;
+
 /// Chooses the moment for the approval dialog: never in the middle of typing, never taking the keyboard from another
 /// program, and not again once it was put aside. The status bar always leads back to it.
 class ApprovalPresenter : public QObject {
@@ -27,11 +31,15 @@ public:
         button_->setToolTip(action_->shortcut().toString(QKeySequence::NativeText));
         shell.addStatusWidget(button_);
 
-        typing_.setSingleShot(true);
-        typing_.setInterval(1000);
-        connect(&typing_, &QTimer::timeout, this, &ApprovalPresenter::presentIfWelcome);
+        pause_.setSingleShot(true);
+
+        connect(&pause_, &QTimer::timeout, this, &ApprovalPresenter::presentIfWelcome);
         connect(&inbox_, &Inbox::arrived, this, &ApprovalPresenter::announce);
-        connect(&inbox_, &Inbox::left, this, &ApprovalPresenter::showCount);
+        connect(&inbox_, &Inbox::left, this, [this] {
+            if (!pause_.isActive())
+                pause_.start(refocus_pause_ms);
+            showCount();
+        });
         qApp->installEventFilter(this);
         showCount();
         presentIfWelcome();
@@ -42,7 +50,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override {
         const bool is_typing = event->type() == QEvent::KeyPress || event->type() == QEvent::InputMethod;
         if (is_typing && watched->isWidgetType() && static_cast<QWidget*>(watched)->window() != dialog_)
-            typing_.start();
+            pause_.start(typing_pause_ms);
         return false;
     }
 
@@ -50,13 +58,17 @@ private:
     static bool userIsAway() { return QApplication::applicationState() != Qt::ApplicationActive; }
 
     void announce() {
-        constexpr int least_ms_between_notifications = 15'000;
+        announced_ = false;
         showCount();
-        if (userIsAway() && (!notified_.isValid() || notified_.hasExpired(least_ms_between_notifications))) {
-            notified_.start();
-            notifyDesktop(window_->window(), tr("A request waits for your review."));
-        }
         presentIfWelcome();
+    }
+
+    void callUserBack() {
+        constexpr int least_ms_between_calls = 15'000;
+        if (notified_.isValid() && !notified_.hasExpired(least_ms_between_calls))
+            return;
+        notified_.start();
+        notifyDesktop(window_->window(), tr("A request waits for your review."));
     }
 
     void showCount() {
@@ -68,7 +80,11 @@ private:
     }
 
     void presentIfWelcome() {
-        if (!put_aside_ && !typing_.isActive())
+        if (pause_.isActive() || inbox_.ids().isEmpty())
+            return;
+        if (!std::exchange(announced_, true) && userIsAway())
+            callUserBack();
+        if (!put_aside_)
             present(QApplication::focusWidget());
     }
 
@@ -90,8 +106,10 @@ private:
     QPushButton* button_;
     QAction* action_;
     QPointer<ApprovalDialog> dialog_;
-    QTimer typing_;
+    /// Runs while the moment is bad.
+    QTimer pause_;
     QElapsedTimer notified_;
+    bool announced_ = true;
     bool put_aside_ = false;
 };
 

@@ -24,6 +24,7 @@ QToolButton* makeTool(const QString& name, const QString& icon, const QString& c
                       std::function<void()> clicked) {
     QToolButton* button = deliberate(makeIconButton(icon, {}, std::move(clicked)), name);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setIconSize({theme::icon_size + theme::gap, theme::icon_size});
     setCaption(button, caption, explanation);
     return button;
 }
@@ -33,7 +34,7 @@ DiffPane::DiffPane(const Client& client, QWidget* parent)
       view_(new DiffView(client)),
       list_(new QTreeWidget),
       stepper_(new QWidget),
-      below_(new PlainLabel({}, theme::Colour::Muted)) {
+      below_(new ElidedLabel({}, theme::Colour::Muted)) {
     toggle_ = makeTool("toggle_hunk", "check2-square", tr("&Take or leave hunk"),
                        tr("With Shift, the whole file. A click on a hunk's heading does the same."),
                        [this] { view_->toggleHunk(); });
@@ -91,12 +92,17 @@ void DiffPane::addTool(QWidget* tool) {
 void DiffPane::setSections(std::vector<DiffSection> sections) {
     const auto files =
         std::ranges::count_if(sections, [](const DiffSection& section) { return section.file != nullptr; });
-    list_->setVisible(files > 0 && sections.size() > 1);
+    has_files_to_list_ = files > 0 && sections.size() > 1;
+    resizeEvent(nullptr);
     side_by_side_->setVisible(files > 0);
     stepper_->setVisible(files > 0);
     toggle_->setVisible(std::ranges::any_of(sections, &DiffSection::pickable));
     view_->setSections(std::move(sections));
     listSections();
+}
+
+void DiffPane::resizeEvent(QResizeEvent*) {
+    list_->setVisible(has_files_to_list_ && width() >= 3 * section_list_width);
 }
 
 void DiffPane::listSections() {

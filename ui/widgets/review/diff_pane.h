@@ -17,6 +17,9 @@ public:
     void setSections(std::vector<DiffSection> sections);
     void addTool(QWidget* tool);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void listSections();
     void showPicks();
@@ -28,7 +31,8 @@ private:
     QToolButton* toggle_;
     QToolButton* side_by_side_;
     QWidget* stepper_;
-    PlainLabel* below_;
+    ElidedLabel* below_;
+    bool has_files_to_list_ = false;
 };
 
 /// Lets a button be pressed only by the mouse or by the Alt key of its caption's mnemonic, on every system. It never

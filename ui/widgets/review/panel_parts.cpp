@@ -2,10 +2,19 @@
 
 #include <QHeaderView>
 #include <QHelpEvent>
+#include <QStyledItemDelegate>
 #include <QToolTip>
 
 namespace slop::ui {
 namespace {
+
+class RoomyCell : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(theme::margin, 0);
+    }
+};
 
 class TipTable : public QTreeView {
 protected:
@@ -33,6 +42,7 @@ QTreeView* makeTable(const QString& name, const QString& description, QAbstractI
     table->setObjectName(name);
     table->setAccessibleName(description);
     table->setModel(model);
+    table->setItemDelegate(new RoomyCell(table));
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
     table->setAllColumnsShowFocus(true);

@@ -98,10 +98,9 @@ void TermsView::describeCommand(const CommandTerms& terms) {
         if (!terms.hidden.empty())
             more << tr("Hidden from it: %1").arg(joinVisible(terms.hidden, ", "));
         lines << joinVisible(terms.caveats, " ");
-    } else {
-        lines.last() += ' ' + tr("Undo covers nothing outside the project.");
     }
-    lines << joinVisible(terms.not_undoable, " ");
+    if (!terms.not_undoable.empty())
+        lines << tr("Not covered by undo: %1").arg(joinVisible(terms.not_undoable, " "));
     lines.removeAll({});
     details_->setText(lines.join('\n'));
     details_->setToolTip(plainToolTip(more.join('\n')));

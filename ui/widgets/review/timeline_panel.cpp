@@ -5,6 +5,7 @@
 #include "widgets/review/change_view.h"
 #include "widgets/review/panel_parts.h"
 
+#include <QApplication>
 #include <QMenu>
 #include <QSplitter>
 #include <QStackedLayout>
@@ -21,7 +22,7 @@ public:
     explicit TimelinePanel(const Client& client)
         : client_(client),
           model_(new ListTable<Change>(columns(), this)),
-          table_(makeTable("change_list", tr("Changes"), model_, 1)),
+          table_(makeTable("change_list", tr("Changes"), model_, SummaryColumn)),
           detail_(new ChangeView(client)),
           banner_(new Banner),
           storage_(new ElidedLabel({}, theme::Colour::Muted)),
@@ -44,12 +45,22 @@ public:
         QVBoxLayout* column = makeColumn({banner_}, theme::gap);
         column->insertLayout(0, makeTools());
         column->addLayout(pages_, 1);
+        column->addLayout(makeFooter());
         setLayout(column);
         setFocusProxy(table_);
         (new Reloader(this, [this] { reload(); }))->follow<ChangesUpdated, SettingsChanged>(client_);
     }
 
+protected:
+    void resizeEvent(QResizeEvent*) override {
+        constexpr int room_for_details = 640;
+        for (const int column : {FilesColumn, OriginColumn})
+            table_->setColumnHidden(column, width() < room_for_details);
+    }
+
 private:
+    enum { TimeColumn, SummaryColumn, FilesColumn, StateColumn, OriginColumn };
+
     static std::vector<ListTable<Change>::Column> columns() {
         const auto state = [](const Change& change) {
             return change.state == ChangeState::Undone    ? tr("undone")
@@ -80,12 +91,14 @@ private:
         commit_ = makeButton(tr("Commit…"), [this] { askToCommit(); });
         commit_->setObjectName("commit_changes");
         commit_->setToolTip(tr("Commit the selected changes to git, and nothing else"));
-        QPushButton* audit = makeButton(tr("Export audit log…"), [this] { exportAudit(); });
+        return makeRow({undo_, redo_, nullptr, commit_}, 0, theme::tight);
+    }
+
+    QLayout* makeFooter() {
+        QToolButton* audit = makeIconButton("download", tr("Export the audit log…"), [this] { exportAudit(); });
         audit->setObjectName("export_audit");
-        storage_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        QHBoxLayout* row = makeRow({undo_, redo_, commit_, storage_, audit});
-        row->setStretchFactor(storage_, 1);
-        return row;
+        storage_->setFont(theme::smallFont());
+        return makeRow({storage_, nullptr, audit});
     }
 
     /// `captions` are in the order of Reach.
@@ -117,6 +130,9 @@ private:
                 return banner_->showError(reply.error());
             std::ranges::reverse(reply->changes);
             pages_->setCurrentIndex(reply->changes.empty() ? 0 : 1);
+            // The newest change stays the current one, unless the user is working here.
+            if (table_->currentIndex().row() == 0 && !isAncestorOf(QApplication::focusWidget()))
+                table_->setCurrentIndex({});
             replaceRows(*table_, *model_, std::move(reply->changes), &Change::id);
             enableTools();
         });

@@ -27,7 +27,7 @@ constexpr qreal chart_axis_width = 56;
 constexpr qreal widest_bar = 36;
 
 QBrush unpricedBrush() {
-    return {theme::colour(theme::Colour::Muted), Qt::BDiagPattern};
+    return {theme::colour(theme::Colour::Text), Qt::BDiagPattern};
 }
 
 } // namespace
@@ -97,9 +97,9 @@ void UsageChart::paintBar(QPainter& painter, const UsageTotals& totals, const QR
         painter.fillRect(QRectF(bar.left(), bottom, bar.width(), height), theme::colour(colour));
     };
     if (as_cost_) {
+        stack(totals.known_cost_usd, theme::Colour::Accent);
         if (!totals.cost_usd)
             painter.fillRect(bar, unpricedBrush());
-        stack(totals.known_cost_usd, theme::Colour::Accent);
     } else {
         for (const TokenSeries& series : token_series)
             stack(double(totals.*series.count), series.colour);

@@ -115,7 +115,8 @@ private:
             reasons << QString("%1 (%2)").arg(QString::fromStdString(reason), QString::number(count));
         misses_->setText(tr("× Cache misses: %1").arg(reasons.mid(0, 4).join(" · ")));
         misses_->setVisible(!reasons.isEmpty());
-        source_->setText(QString::fromStdString(financials.price_source));
+        source_->setText(tr("Prices come from your settings, or else from %1.")
+                             .arg(QString::fromStdString(financials.price_source)));
     }
 
     void showRows(std::vector<UsageRow> rows) {

@@ -97,7 +97,7 @@ QComboBox* SettingsForm::makeChooser(Row& row) {
     auto* box = new QComboBox;
     // The wheel scrolls the form instead of changing what it passes over.
     box->setFocusPolicy(Qt::StrongFocus);
-    connect(box, &QComboBox::currentTextChanged, this, &SettingsForm::showUnsaved);
+    connect(box, &QComboBox::currentTextChanged, this, &SettingsForm::showUnsaved, Qt::QueuedConnection);
     connect(box, &QComboBox::activated, this, &SettingsForm::leftField);
     if (row.field.shape == FieldShape::Model) {
         box->setEditable(true);

@@ -220,15 +220,20 @@ std::vector<std::string> Applier::rollBack(std::int64_t entry, const Footprint& 
     std::map<std::string, std::string> moved_to;
     for (const workspace::FileRecord& record : footprint.files) {
         removeStaged(disk_, tag, record.path);
-        FileStep step = load(record);
+        Result<FileStep> step = attempt([&] { return load(record); });
         const auto found = attempt([&] { return imageOf(disk_, record.path); });
-        if (found && *found == step.before)
+        // Any error but a lost blob or a grown file may pass, so the entry stays for another try.
+        if (!step && step.error().code != ErrorCode::Conflict)
+            step.check();
+        if (!found && found.error().code != ErrorCode::Conflict)
+            found.check();
+        if (step && found && *found == step->before)
             continue;
-        if (!found || !isOurWork(disk_, *found, step)) {
+        if (!step || !found || !isOurWork(disk_, *found, *step)) {
             edited.push_back(record.path);
             continue;
         }
-        back.push_back({record.path, *found, std::move(step.before)});
+        back.push_back({record.path, *found, std::move(step->before)});
         if (record.moved_from)
             moved_to[*record.moved_from] = record.path;
     }

@@ -24,8 +24,7 @@ platform::ProcessSpec specFor(const Permit& permit, const workspace::Listing& li
     }
     if (confinement && permit.consent.by == by_grant)
         for (const std::string_view name : settingsNames())
-            if (std::error_code absent; !fs::is_symlink(workspace.root() / name, absent))
-                confinement->read_only.push_back(workspace.root() / name);
+            keepFromWriting(*confinement, workspace.root(), name);
     return processFor(*permit.shown, permit.script, std::move(confinement));
 }
 

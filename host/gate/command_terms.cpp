@@ -28,7 +28,7 @@ std::vector<std::string> limitsOfUndo(const Preview& preview, const workspace::L
             large.push_back(file.path);
     if (!large.empty())
         limits.push_back("Files too large to keep a copy of: " + listed(large, 5) + ".");
-    limits.emplace_back("Anything outside the project, in .git, or sent over the network.");
+    limits.emplace_back("Secret files, .git, anything outside the project, and anything sent over the network.");
     return limits;
 }
 
@@ -99,23 +99,38 @@ bool staysInCopy(const Preview& preview) {
             platform::confinementSupport().confiner == platform::Confiner::Bubblewrap);
 }
 
+std::set<std::string> repositoriesIn(const fs::path& root, const workspace::Listing& listing) {
+    std::set<std::string> folders(listing.ignored.begin(), listing.ignored.end());
+    std::erase_if(folders, [](const std::string& path) { return !path.ends_with('/'); });
+    folders.emplace();
+    std::string_view last;
+    for (const workspace::FileStamp& file : listing.files)
+        if (const auto folder = std::string_view(file.path).substr(0, file.path.rfind('/') + 1); folder != last) {
+            last = folder;
+            for (const std::string& above : foldersAbove(file.path))
+                folders.insert(above + "/");
+        }
+    std::set<std::string> repositories;
+    for (const std::string& folder : folders)
+        if (std::error_code absent; fs::exists(root / (folder + ".git"), absent))
+            repositories.insert(folder + ".git");
+    return repositories;
+}
+
+void keepFromWriting(platform::Confinement& confinement, const fs::path& root, std::string_view path) {
+    std::error_code absent;
+    // A link of the project's must not bring into view what is hidden outside it.
+    if (const fs::path real = fs::canonical(root / path, absent);
+        !absent && real != root && *real.lexically_relative(root).begin() != "..")
+        confinement.read_only.push_back(real);
+}
+
 void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
                   const workspace::Listing& listing) {
-    const fs::path& root = workspace.root();
     for (const std::string& secret : *workspace.secretFiles())
-        confinement.hidden.push_back(root / secret);
-    std::set<std::string> folders{""};
-    std::string_view last_folder;
-    for (const workspace::FileStamp& file : listing.files)
-        if (const auto folder = std::string_view(file.path).substr(0, file.path.rfind('/') + 1); folder != last_folder) {
-            last_folder = folder;
-            for (std::string& above : foldersAbove(file.path))
-                folders.insert(std::move(above));
-        }
-    folders.insert(listing.ignored.begin(), listing.ignored.end());
-    for (const std::string& folder : folders)
-        if (std::error_code absent; fs::exists(root / folder / ".git", absent))
-            confinement.read_only.push_back(root / folder / ".git");
+        confinement.hidden.push_back(workspace.root() / secret);
+    for (const std::string& repository : repositoriesIn(workspace.root(), listing))
+        keepFromWriting(confinement, workspace.root(), repository);
 }
 
 platform::ProcessSpec processFor(const Preview& preview, const std::string& script,

@@ -3,6 +3,8 @@
 #include "gate/preview.h"
 #include "platform/process.h"
 
+#include <set>
+
 // How a script runs. Errors are thrown as a Failure.
 namespace slop::gate {
 
@@ -13,6 +15,11 @@ void previewCommand(Preview& preview);
 
 /// Whether, in a private copy, this can have no effect beyond the copy.
 bool staysInCopy(const Preview& preview);
+
+/// The path of each .git, nested ones too. For the pool.
+std::set<std::string> repositoriesIn(const fs::path& root, const workspace::Listing& listing);
+
+void keepFromWriting(platform::Confinement& confinement, const fs::path& root, std::string_view path);
 
 /// Puts the project's secrets, as listed now, out of reach, and makes its repositories read-only. For the pool.
 void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,

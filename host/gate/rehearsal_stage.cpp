@@ -3,8 +3,11 @@
 #include "gate/command_terms.h"
 #include "gate/wording.h"
 #include "platform/hash.h"
+#include "workspace/secrets.h"
+#include "workspace/text.h"
 
 #include <QScopeGuard>
+#include <algorithm>
 
 namespace slop::gate {
 namespace {
@@ -107,23 +110,32 @@ platform::ProcessSpec RehearsalStage::process(const std::string& script) const {
     return spec;
 }
 
-/// An overlay holds only what was written, so it is given the rules by which to list that.
-void RehearsalStage::lendIgnoreRules() const {
-    for (const workspace::FileStamp& file : listing_.files)
-        if (fs::path(file.path).filename() == ".gitignore" && !platform::overlayCovers(writes(), file.path))
-            copyEntry(root() / file.path, writes() / file.path);
+/// Judged by the project's own rules, since an overlay holds only what was written.
+void RehearsalStage::addWritten(const std::string& folder, const workspace::IgnoreRules& outer,
+                                std::set<std::string>& paths) const {
+    const workspace::Workspace& project = preview_->workspace();
+    std::vector<platform::FolderItem> real;
+    std::vector<platform::FolderItem> written;
+    std::ignore = platform::readFolder(project.absolute(folder), platform::Stamps::No, real);
+    std::ignore = platform::readFolder((writes() / folder).generic_string(), platform::Stamps::No, written);
+    const workspace::IgnoreRules rules = outer.entering(project.absolute(folder), real);
+    for (const platform::FolderItem& item : written) {
+        const std::string path = workspace::joinPath(folder, item.name);
+        const bool is_folder = item.kind == platform::FileKind::Folder;
+        if (workspace::isGitName(item.name) || rules.ignores(project.absolute(path), is_folder))
+            continue;
+        if (is_folder)
+            addWritten(path, rules, paths);
+        else if (!project.isSecret(path))
+            paths.insert(path);
+    }
 }
 
 std::vector<FileStep> RehearsalStage::changes() const {
-    if (overlay_)
-        lendIgnoreRules();
     std::set<std::string> paths = pathsIn(listing_);
     if (overlay_)
         std::erase_if(paths, [&](const std::string& path) { return !platform::overlayCovers(writes(), path); });
-    const std::set<std::string, std::less<>> ignored(listing_.ignored.begin(), listing_.ignored.end());
-    for (const std::string& path : pathsIn(*workspace::Workspace(fs::canonical(writes())).list()))
-        if (!workspace::liesIn(ignored, path))
-            paths.insert(path);
+    addWritten("", workspace::IgnoreRules::above(root().generic_string(), root().generic_string()), paths);
     const platform::Disk real(root());
     const platform::Disk rehearsed(writes());
     std::vector<FileStep> steps;

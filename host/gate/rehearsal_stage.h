@@ -3,6 +3,7 @@
 #include "gate/applier.h"
 #include "gate/preview.h"
 #include "platform/process.h"
+#include "workspace/ignore.h"
 
 namespace slop::gate {
 
@@ -25,7 +26,7 @@ private:
     const fs::path& root() const { return preview_->workspace().root(); }
     fs::path writes() const { return folder_ / "writes"; }
     void copyProject(const std::atomic<bool>& cancelled);
-    void lendIgnoreRules() const;
+    void addWritten(const std::string& folder, const workspace::IgnoreRules& outer, std::set<std::string>& paths) const;
 
     std::shared_ptr<const Preview> preview_;
     fs::path folder_;

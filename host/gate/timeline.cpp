@@ -149,6 +149,7 @@ void Timeline::enforceLimit() {
     const auto limit = static_cast<std::int64_t>(surroundings_.storage_limit);
     if (!running_.empty() || blobs_.bytesUsed() <= limit)
         return;
+    recoverFiles();
     std::set<std::string, std::less<>> kept;
     // Going well under the limit makes this rare.
     std::int64_t room = limit / 4 * 3;

@@ -56,7 +56,7 @@ private:
     struct Running {
         Change change;
         std::int64_t started_ms = 0;
-        bool had_repository = false;
+        std::set<std::string> repositories;
         workspace::Drift drift;
     };
 

@@ -2,6 +2,7 @@
 
 #include "gate/audit.h"
 #include "gate/change_log.h"
+#include "gate/command_terms.h"
 #include "gate/flags.h"
 #include "gate/timeline.h"
 #include "gate/wording.h"
@@ -16,6 +17,8 @@ namespace {
 
 /// File times come from a clock that may lag by a tick.
 constexpr std::int64_t clock_tick_ms = 10;
+/// For a process to start, and for its tree to end.
+constexpr std::int64_t ending_allowance_ms = 3000;
 
 std::vector<std::string> foldersMadeSince(const fs::path& root, const workspace::Drift& drift, std::int64_t time_ms) {
     std::set<std::string> candidates;
@@ -24,16 +27,13 @@ std::vector<std::string> foldersMadeSince(const fs::path& root, const workspace:
             for (const std::string& folder : foldersAbove(path))
                 candidates.insert(folder);
     std::vector<std::string> made;
+    const QDateTime start = QDateTime::fromMSecsSinceEpoch(time_ms - clock_tick_ms);
     for (const std::string& folder : candidates)
-        if (const QDateTime birth = QFileInfo(root / folder).birthTime();
-            !birth.isValid() || birth.toMSecsSinceEpoch() >= time_ms - clock_tick_ms)
+        // One that holds new files, and has not been written since, came here whole.
+        if (const QFileInfo info(root / folder);
+            !info.birthTime().isValid() || info.birthTime() >= start || info.lastModified() < start)
             made.push_back(folder);
     return made;
-}
-
-bool hasRepository(const fs::path& root) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(root / ".git", ignored));
 }
 
 } // namespace
@@ -63,14 +63,16 @@ workspace::Listing Timeline::beginCommand(const Warrant& warrant) {
     creditRunning(look(&listing));
     Change change = changeFor(*warrant);
     change.script = warrant->script;
+    const std::int64_t now_ms = QDateTime::currentMSecsSinceEpoch();
+    const auto timeout_ms = static_cast<std::int64_t>(warrant->shown->approval.command->timeout_s * 1000);
     platform::beforeDiskWrite("journal");
     store_.now(
         [&](store::Database& database) {
-            database.run("UPDATE open_requests SET running = ? WHERE id = ?",
-                         {dumpJson(toJson(change)), change.consent.request});
+            database.run("UPDATE open_requests SET running = ?, deadline_ms = ? WHERE id = ?",
+                         {dumpJson(toJson(change)), now_ms + timeout_ms, change.consent.request});
         },
         store::Durability::Power);
-    running_.push_back({std::move(change), QDateTime::currentMSecsSinceEpoch(), hasRepository(applier_.disk().root())});
+    running_.push_back({std::move(change), now_ms, repositoriesIn(applier_.disk().root(), listing)});
     return listing;
 }
 
@@ -79,7 +81,11 @@ std::optional<Change> Timeline::endCommand(const std::string& request, std::opti
     Running running = std::move(*found);
     running_.erase(found);
     running.change.exit_code = exit_code;
-    running.drift.append(look());
+    workspace::Listing listing;
+    running.drift.append(look(&listing));
+    for (const std::string& repository : repositoriesIn(applier_.disk().root(), listing))
+        if (!running.repositories.contains(repository))
+            running.drift.not_covered.insert(repository);
     return recordCommand(std::move(running));
 }
 
@@ -88,8 +94,8 @@ std::optional<Change> Timeline::recordCommand(Running running) {
     Change& change = running.change;
     Footprint footprint{.folders = foldersMadeSince(root, running.drift, running.started_ms)};
     std::vector<std::string> settings;
-    if (!running.had_repository && hasRepository(root))
-        settings.push_back(*running.drift.not_covered.insert(".git").first);
+    std::ranges::copy_if(running.drift.not_covered, std::back_inserter(settings),
+                         [](const std::string& path) { return fs::path(path).filename() == ".git"; });
     for (auto& [path, file] : running.drift.files) {
         if (isSettingsPath(path))
             settings.push_back(path);
@@ -116,15 +122,22 @@ std::optional<Change> Timeline::recordCommand(Running running) {
 }
 
 void Timeline::recoverCommands() {
-    std::vector<Change> changes;
+    std::vector<std::pair<Change, std::int64_t>> cut_off;
     store_.now([&](store::Database& database) {
-        database.query("SELECT running FROM open_requests WHERE running IS NOT NULL", {},
-                       [&](const store::Row& row) { changes.push_back(*fromJsonText<Change>(row.view(0))); });
+        database.query("SELECT running, deadline_ms FROM open_requests WHERE running IS NOT NULL", {},
+                       [&](const store::Row& row) {
+                           cut_off.emplace_back(*fromJsonText<Change>(row.view(0)), row.integer(1));
+                       });
     });
-    for (Change& change : changes) {
+    for (auto& [change, deadline_ms] : cut_off) {
         change.outcome_unknown = true;
-        const std::int64_t started_ms = change.consent.time_ms;
-        recordCommand({std::move(change), started_ms, true, look()});
+        Running running{change, change.consent.time_ms, {}, look()};
+        // What was written after its deadline is the user's work, which undoing the command must not take.
+        std::erase_if(running.drift.files, [&, last_ms = deadline_ms + ending_allowance_ms](const auto& entry) {
+            const QFileInfo file(applier_.disk().root() / entry.first);
+            return file.exists() && file.metadataChangeTime().toMSecsSinceEpoch() > last_ms;
+        });
+        recordCommand(std::move(running));
         news_.notices.emplace_back("Manual Slop ended while a command ran, so its outcome is unknown. It was not run "
                                    "again. The timeline shows the files that differ from before it.");
     }

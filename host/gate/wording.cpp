@@ -1,8 +1,27 @@
 #include "gate/wording.h"
 
+#include "workspace/secrets.h"
+
 #include <QString>
+#include <algorithm>
 
 namespace slop::gate {
+namespace {
+
+std::string withoutSecrets(std::string_view text) {
+    std::string shown;
+    while (const std::optional<workspace::FoundSecret> secret = workspace::findSecret(text)) {
+        // The match may begin with the character before the secret.
+        const std::size_t start = std::min(text.find_first_not_of(" \t\r\n\"'=:", secret->offset), text.size());
+        shown.append(text.substr(0, start)).append("[withheld: ").append(secret->kind).append("]");
+        const bool is_block = text.substr(start, 40).find("BEGIN") != std::string_view::npos;
+        const std::size_t end = is_block ? text.find("-----END", start) : text.find_first_of(" \t\r\n\"'", start);
+        text.remove_prefix(std::min(end, text.size()));
+    }
+    return shown.append(text);
+}
+
+} // namespace
 
 std::string counted(std::size_t count, std::string_view noun) {
     return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
@@ -18,7 +37,7 @@ std::string listed(std::span<const std::string> names, std::size_t most) {
 std::string fitReport(std::string_view bytes) {
     constexpr std::size_t kept_at_each_end = 48'000;
     const auto valid = [](std::string_view raw) { return QString::fromUtf8(raw).toStdString(); };
-    const std::string text = valid(bytes);
+    const std::string text = valid(withoutSecrets(bytes));
     if (text.size() <= 2 * kept_at_each_end)
         return text;
     return valid(text.substr(0, kept_at_each_end) + "\n[" + counted(text.size() - 2 * kept_at_each_end, "byte") +

@@ -26,7 +26,7 @@ Words sandboxCommand(bool network) {
     return words;
 }
 
-/// npm's settings name the user's registry beside its tokens. Without them, packages would come from the public one.
+/// npm's settings name the user's registry beside its tokens. Were they hidden whole, packages would come from the public one.
 fs::path withoutTokens(const fs::path& settings, const fs::path& temporary) {
     const fs::path copy = temporary / "npmrc";
     std::ifstream from(settings);
@@ -51,6 +51,8 @@ void addMounts(Words& words, const FileView& view, const Confinement& confinemen
             addWords(words, {"--overlay-src", path, "--tmp-overlay", path});
         else if (sight == Sight::Borrowed && path.filename() == "go-build")
             addWords(words, {"--tmpfs", path}); // Go refuses to work with a cache that it cannot write.
+        else if (sight == Sight::Link)
+            addWords(words, {"--symlink", fs::canonical(path), path});
         else if (sight >= Sight::ReadOnly)
             addWords(words, {sight == Sight::Writable ? "--bind-try" : "--ro-bind-try", path, path});
         else if (!fs::is_directory(path, ignored))
@@ -83,7 +85,7 @@ Words landlockOptions(const FileView& view, bool network) {
     for (const auto& [path, sight] : view)
         if (sight == Sight::Writable)
             addWords(options, {"--write", path});
-        else if (sight > Sight::Scratch)
+        else if (sight >= Sight::ReadOnly)
             allowReading(options, view, path);
     return options;
 }

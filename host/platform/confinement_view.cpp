@@ -90,25 +90,33 @@ void place(FileView& view, const fs::path& path, Sight sight) {
 }
 
 /// Lets a path be read, under its own name and its real one, where a folder above it is out of sight.
-void reveal(FileView& view, const fs::path& path) {
+void reveal(FileView& view, const FileView& secrets, const fs::path& path) {
     std::error_code missing;
     const fs::path real = fs::canonical(path, missing);
-    if (missing)
+    if (missing || sightOf(secrets, real) == Sight::Hidden)
         return;
-    for (const fs::path& name : {real, (path / "x").lexically_normal().parent_path()})
-        if (name.is_absolute() && sightOf(view, name) <= Sight::Scratch && !view.contains(real))
-            view.emplace(name, Sight::ReadOnly);
+    if (sightOf(view, real) <= Sight::Scratch)
+        view.emplace(real, Sight::ReadOnly);
+    if (const fs::path name = (path / "x").lexically_normal().parent_path();
+        name != real && name.is_absolute() && sightOf(view, name) <= Sight::Scratch)
+        view.emplace(name, Sight::Link);
 }
 
-/// A folder of programs, with the installation around it.
-void revealPrograms(FileView& view, const fs::path& folder) {
-    std::error_code ignored;
-    const fs::path prefix = folder.parent_path();
-    const bool installed = (folder.filename() == "bin" && fs::is_directory(prefix / "lib", ignored)) ||
-                           (folder.filename() == "shims" && prefix.filename().string().starts_with('.'));
-    if (installed && prefix.filename() != ".local" && prefix != expandPlace("~"))
-        reveal(view, prefix);
-    reveal(view, folder);
+/// The folders on PATH, each with the installation around it, and the usual homes of toolchains.
+std::vector<fs::path> toolchains() {
+    std::vector<fs::path> places;
+    std::ranges::transform(toolchain_places, std::back_inserter(places), expandPlace);
+    for (const QString& entry : qEnvironmentVariable("PATH").split(QDir::listSeparator())) {
+        if (!QDir::isAbsolutePath(entry))
+            continue;
+        std::error_code ignored;
+        const fs::path folder = toPath(QDir::cleanPath(entry));
+        const fs::path prefix = folder.parent_path();
+        const bool installed = (folder.filename() == "bin" && fs::is_directory(prefix / "lib", ignored)) ||
+                               (folder.filename() == "shims" && prefix.filename().string().starts_with('.'));
+        places.push_back(installed && prefix.filename() != ".local" && prefix != expandPlace("~") ? prefix : folder);
+    }
+    return places;
 }
 
 void hideDocuments(FileView& view) {
@@ -132,14 +140,16 @@ void hideSockets(FileView& view) {
                 place(view, socket, Sight::Hidden);
 }
 
-void hideSecrets(FileView& view) {
+FileView secretPlaces() {
+    FileView view;
     for (const char* secret : key_places)
         place(view, expandPlace(secret), Sight::Hidden);
-    for (const fs::path& folder : {configDir(), dataDir(), cacheDir(), runtimeDir(), expandPlace("$XDG_RUNTIME_DIR")})
+    for (const fs::path& folder : {configDir(), dataDir(), cacheDir(), runtimeDir()})
         place(view, folder, Sight::Hidden);
     const std::scoped_lock lock(own_files_mutex);
     for (const fs::path& file : own_files)
         place(view, file, Sight::Hidden);
+    return view;
 }
 
 } // namespace
@@ -152,24 +162,22 @@ Sight sightOf(const FileView& view, fs::path path) {
 }
 
 FileView viewOf(const Confinement& confinement, const fs::path& program, const fs::path& directory) {
-    FileView view;
+    const FileView secrets = secretPlaces();
+    FileView view = secrets;
     place(view, "/run", Sight::Hidden);
+    place(view, expandPlace("$XDG_RUNTIME_DIR"), Sight::Hidden);
     place(view, "/tmp", Sight::Scratch);
     place(view, "/var/tmp", Sight::Scratch);
     if (confinement.strict)
         hideDocuments(view);
     else
-        reveal(view, expandPlace("~"));
-    hideSecrets(view);
-    for (const char* toolchain : toolchain_places)
-        reveal(view, expandPlace(toolchain));
-    for (const QString& folder : qEnvironmentVariable("PATH").split(QDir::listSeparator()))
-        if (QDir::isAbsolutePath(folder))
-            revealPrograms(view, toPath(folder));
-    reveal(view, program);
-    reveal(view, directory);
+        reveal(view, secrets, expandPlace("~"));
+    for (const fs::path& toolchain : toolchains())
+        reveal(view, secrets, toolchain);
+    reveal(view, secrets, program);
+    reveal(view, secrets, directory);
     if (confinement.network)
-        reveal(view, "/etc/resolv.conf");
+        reveal(view, secrets, "/etc/resolv.conf");
     for (const fs::path& path : confinement.writable)
         place(view, path, Sight::Writable);
     for (const fs::path& path : confinement.read_only)
@@ -180,7 +188,8 @@ FileView viewOf(const Confinement& confinement, const fs::path& program, const f
         place(view, path, Sight::Hidden);
     hideSockets(view);
     std::erase_if(view, [&](const auto& entry) {
-        return entry.second == Sight::Hidden && sightOf(view, entry.first.parent_path()) <= Sight::Scratch;
+        const bool out_of_sight = sightOf(view, entry.first.parent_path()) <= Sight::Scratch;
+        return entry.second == (out_of_sight ? Sight::Hidden : Sight::Link);
     });
     return view;
 }

@@ -7,7 +7,8 @@
 namespace slop::platform {
 
 /// Scratch is an empty folder to write in; Borrowed shows the real one and drops what is written.
-enum class Sight { Hidden, Scratch, ReadOnly, Borrowed, Writable };
+/// Link is another name for a path that is in view.
+enum class Sight { Hidden, Scratch, Link, ReadOnly, Borrowed, Writable };
 
 /// The file system as a confined process sees it, whichever mechanism enforces it. A path takes the sight of its
 /// nearest ancestor here, and ancestors sort first.

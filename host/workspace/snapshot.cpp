@@ -22,6 +22,14 @@ std::set<std::string, std::less<>> unseenPlaces(const Listing& listing) {
     return places;
 }
 
+/// A folder's name may end in a slash.
+bool liesIn(const std::set<std::string, std::less<>>& places, std::string_view path) {
+    for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1))
+        if (places.contains(path.substr(0, slash)) || places.contains(path.substr(0, slash + 1)))
+            return true;
+    return places.contains(path);
+}
+
 } // namespace
 
 void Drift::append(Drift later) {
@@ -45,13 +53,6 @@ std::uint64_t largestCovered(const Listing& listing, std::uint64_t budget) {
     std::ranges::sort(sizes);
     std::uint64_t total = 0;
     return *std::ranges::find_if(sizes, [&](std::uint64_t size) { return (total += size) > budget; }) - 1;
-}
-
-bool liesIn(const std::set<std::string, std::less<>>& places, std::string_view path) {
-    for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1))
-        if (places.contains(path.substr(0, slash)) || places.contains(path.substr(0, slash + 1)))
-            return true;
-    return places.contains(path);
 }
 
 void Snapshot::load() {

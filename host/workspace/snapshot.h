@@ -38,9 +38,6 @@ struct Drift {
 /// The size up to which files are kept, the smallest first, for all of them to fit the budget.
 std::uint64_t largestCovered(const Listing& listing, std::uint64_t budget);
 
-/// Whether a path is one of `places`, or lies in one of them. A folder's name may end in a slash.
-bool liesIn(const std::set<std::string, std::less<>>& places, std::string_view path);
-
 /// The files and links that git does not ignore, as last seen. It outlives the process. Only a file whose stamp has
 /// changed is read again. One thread at a time, and not the event loop's. Errors are thrown as a Failure.
 class Snapshot {

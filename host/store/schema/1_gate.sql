@@ -12,8 +12,9 @@ CREATE INDEX audit_by_request ON audit (request);
 CREATE TABLE open_requests (
     id TEXT PRIMARY KEY,
     approved INTEGER NOT NULL DEFAULT 0,
-    -- While its command runs: the change that it will become.
-    running TEXT
+    -- While its command runs: the change that it will become, and when it will have ended.
+    running TEXT,
+    deadline_ms INTEGER
 ) WITHOUT ROWID;
 
 CREATE TABLE grants (

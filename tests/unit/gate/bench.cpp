@@ -29,8 +29,17 @@ std::shared_ptr<Ask> Bench::submit(gate::Proposal proposal, QObject* receiver) {
                             {.waiting = [ask] { ask->waited = true; },
                              .output = [ask](const std::string& text) { ask->output += text; },
                              .ended = [ask](gate::Outcome outcome) { ask->outcome = std::move(outcome); }});
-    waitUntil([&] { return ask->waited || ask->outcome; });
+    waitUntil([&] { return ask->waited || ask->outcome; }, 180);
     return ask;
+}
+
+std::shared_ptr<Ask> Bench::inCopy(Action action) {
+    if (!copy_)
+        copy_ = workspace::PrivateCopy::create(workspace::Workspace(project()), "A worker");
+    gate::Proposal there = proposal(std::move(action));
+    there.workspace = copy_->workspace();
+    there.copy_of = project();
+    return submit(std::move(there));
 }
 
 Result<> Bench::approve(Decide amendments) {

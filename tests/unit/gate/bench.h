@@ -6,6 +6,7 @@
 #include "runtime/host.h"
 #include "support/scratch.h"
 #include "support/test.h"
+#include "workspace/private_copy.h"
 
 namespace slop::test {
 
@@ -33,6 +34,9 @@ public:
     std::shared_ptr<Ask> submit(gate::Proposal proposal, QObject* receiver = nullptr);
     std::shared_ptr<Ask> ask(Action action) { return submit(proposal(std::move(action))); }
 
+    /// In a private copy, made at the first call.
+    std::shared_ptr<Ask> inCopy(Action action);
+
     std::vector<Approval> pending() { return call(bus, ListApprovals{}).approvals; }
     /// Approves the oldest request with these amendments.
     Result<> approve(Decide amendments = {});
@@ -52,6 +56,7 @@ public:
     Origin origin{OriginKind::Discussion, "A discussion", "discussion:1", "turn-1"};
 
 private:
+    std::shared_ptr<const workspace::PrivateCopy> copy_;
     std::unique_ptr<runtime::Host> host_;
 };
 

@@ -2,6 +2,7 @@
 #include "platform/hash.h"
 #include "platform/process_launch.h"
 #include "protocol/discussions.h"
+#include "protocol/projects.h"
 #include "support/model_server.h"
 
 #include <QProcess>
@@ -137,6 +138,25 @@ private slots:
             qputenv(name, name);
         const auto restore = qScopeGuard([] { qunsetenv("WORK"), qunsetenv("TEST_TOKEN"), qunsetenv("OTHER_TOKEN"); });
         QCOMPARE(bench.run(shell("echo $WORK $TEST_TOKEN $OTHER_TOKEN")).report, "TEST_TOKEN\nExit code 0.");
+    }
+
+    void keysInTheOutputAreWithheld() {
+        const std::string token = "ghp_" + platform::randomHex(18);
+        const std::string key = platform::sha256("key");
+        const std::string label = " RSA PRIVATE KEY-----\n";
+        Bench bench({{"a", "x=\"" + token + "\" y\n-----BEGIN" + label + key + "\n" + key + "\n-----END" + label + "z\n"}});
+        const std::string report = bench.run(shell("cat a")).report;
+        QVERIFY2(!contains(report, token.substr(4)) && !contains(report, key), report.c_str());
+        QVERIFY2(report.starts_with("x=\"[withheld") && contains(report, "\" y\n") && contains(report, "z\n"), report.c_str());
+    }
+
+    void aNewRepositoryIsPointedOut() {
+        Bench bench({{"sub/a", "a"}});
+        std::string notice;
+        bench.bus.subscribe<Notice>(this, [&](const Notice& event) { notice = event.text; });
+        bench.run(shell("git init -q sub"));
+        QVERIFY_CONTAINS(notice, "sub/.git");
+        QCOMPARE(bench.changes().at(0).not_covered, std::vector<std::string>{"sub/.git"});
     }
 
     void badCommandsNameTheirFault() {

@@ -1,6 +1,5 @@
 #include "bench.h"
 #include "support/model_server.h"
-#include "workspace/private_copy.h"
 
 #include <QLocalServer>
 #include <QProcess>
@@ -74,6 +73,29 @@ private slots:
             QCOMPARE(bench.run(shell(script.toStdString()), {.unconfined = true}).exit_code, 0);
     }
 
+    void aLinkInTheProjectRevealsNothing() {
+        NEEDS_CONFINEMENT();
+        Bench bench({{"a/code", "c"}, {"../home/.ssh/keys/id_test", "k"}});
+        for (const char* name : {"a/.git", ".vscode", "bin"})
+            fs::create_directory_symlink(bench.home() / ".ssh/keys", bench.project() / name);
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", path + ":" + (bench.project() / "bin").c_str());
+        const Effect script = shell("cat ~/.ssh/keys/id_test");
+        const gate::Outcome approved = bench.run(script, {.grant = true});
+        const gate::Outcome granted = bench.run(script);
+        qputenv("PATH", path);
+        QCOMPARE(approved.exit_code, 1);
+        QCOMPARE(granted.exit_code, 1);
+    }
+
+    void aLinkedToolchainWorksWithoutItsCredentials() {
+        NEEDS_BUBBLEWRAP();
+        Bench bench({{"../disk/cargo/bin/tool", "tool\n"}, {"../disk/cargo/credentials.toml", "token\n"}});
+        fs::create_directory_symlink(bench.root() / "disk/cargo", bench.home() / ".cargo");
+        const std::string report = bench.inCopy(shell("cat ~/.cargo/bin/tool ~/.cargo/cred*"))->outcome.value().report;
+        QVERIFY2(report.starts_with("tool\n") && !contains(report, "token"), report.c_str());
+    }
+
     void theNetworkIsOffUntilApprovedAndAWiderRunIsOffered() {
         NEEDS_CONFINEMENT();
         Bench bench;
@@ -106,20 +128,13 @@ private slots:
     void aPrivateCopyAsksOnlyToReachBeyondItself() {
         NEEDS_BUBBLEWRAP();
         Bench bench({{"a", "a\n"}, {"../home/notes", "n"}});
-        const auto copy = workspace::PrivateCopy::create(workspace::Workspace(bench.project()), "A worker");
-        const auto inCopy = [&](Bench::Action action) {
-            gate::Proposal proposal = bench.proposal(std::move(action));
-            proposal.workspace = copy->workspace();
-            proposal.copy_of = bench.project();
-            return bench.submit(proposal);
-        };
-        QCOMPARE(inCopy(bench.edits({{"a", "b\n"}}))->outcome.value().verdict, gate::Verdict::Done);
-        QCOMPARE(inCopy(shell("cat a; touch c ~/scratch"))->outcome.value().report, "b\nExit code 0.");
-        QCOMPARE(inCopy(shell("cat ~/notes"))->outcome.value().exit_code, 1);
-        QCOMPARE(inCopy(shell("cat " + (bench.project() / "a").string()))->outcome.value().exit_code, 1);
+        QCOMPARE(bench.inCopy(bench.edits({{"a", "b\n"}}))->outcome.value().verdict, gate::Verdict::Done);
+        QCOMPARE(bench.inCopy(shell("cat a; touch c ~/scratch"))->outcome.value().report, "b\nExit code 0.");
+        QCOMPARE(bench.inCopy(shell("cat ~/notes"))->outcome.value().exit_code, 1);
+        QCOMPARE(bench.inCopy(shell("cat " + (bench.project() / "a").string()))->outcome.value().exit_code, 1);
         Effect online = shell("true");
         online.network = true;
-        QVERIFY(inCopy(online)->waited);
+        QVERIFY(bench.inCopy(online)->waited);
         QCOMPARE(bench.tree(), (Tree{{"a", "a\n"}}));
         QVERIFY(bench.changes().empty() && !fs::exists(bench.home() / "scratch"));
     }
@@ -221,11 +236,7 @@ private slots:
         QVERIFY2(outcome.exit_code == 0, outcome.report.c_str());
         if (platform::confinementSupport().confiner != platform::Confiner::Bubblewrap)
             return;
-        const auto copy = workspace::PrivateCopy::create(workspace::Workspace(bench.project()), "A worker");
-        gate::Proposal proposal = bench.proposal(shell(script.toStdString()));
-        proposal.workspace = copy->workspace();
-        proposal.copy_of = bench.project();
-        outcome = bench.outcome(bench.submit(proposal));
+        outcome = bench.outcome(bench.inCopy(shell(script.toStdString())));
         QVERIFY2(outcome.exit_code == 0, outcome.report.c_str());
     }
 };

@@ -133,6 +133,17 @@ void guardProject(platform::Confinement& confinement, const workspace::Workspace
         keepFromWriting(confinement, workspace.root(), repository);
 }
 
+std::vector<std::string> keyVariables(const UserSettings& user) {
+    std::vector<std::string> names;
+    for (const auto& [name, provider] : user.providers)
+        if (provider.api_key_env)
+            names.push_back(*provider.api_key_env);
+    for (const auto& [name, server] : user.mcp_servers)
+        if (server.token_env)
+            names.push_back(*server.token_env);
+    return names;
+}
+
 platform::ProcessSpec processFor(const Preview& preview, const std::string& script,
                                  std::optional<platform::Confinement> confinement) {
     const CommandTerms& terms = *preview.approval.command;
@@ -150,12 +161,9 @@ platform::ProcessSpec processFor(const Preview& preview, const std::string& scri
                         {"NO_COLOR", "1"},
                         {"TERM", "dumb"}},
         .pass_env = user.commands.pass_env,
+        .withhold_env = keyVariables(user),
         .deadline = std::chrono::milliseconds(static_cast<std::int64_t>(terms.timeout_s * 1000)),
         .confinement = std::move(confinement)};
-    for (const auto& [name, provider] : user.providers)
-        spec.withhold_env.push_back(provider.api_key_env.value_or(""));
-    for (const auto& [name, server] : user.mcp_servers)
-        spec.withhold_env.push_back(server.token_env.value_or(""));
     return spec;
 }
 

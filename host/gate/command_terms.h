@@ -25,6 +25,9 @@ void keepFromWriting(platform::Confinement& confinement, const fs::path& root, s
 void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
                   const workspace::Listing& listing);
 
+/// The variables that hold the keys and tokens of the user's providers and servers.
+std::vector<std::string> keyVariables(const UserSettings& user);
+
 platform::ProcessSpec processFor(const Preview& preview, const std::string& script,
                                  std::optional<platform::Confinement> confinement);
 

@@ -16,9 +16,19 @@ std::string withoutSecrets(std::string_view text) {
         shown.append(text.substr(0, start)).append("[withheld: ").append(secret->kind).append("]");
         const bool is_block = text.substr(start, 40).find("BEGIN") != std::string_view::npos;
         const std::size_t end = is_block ? text.find("-----END", start) : text.find_first_of(" \t\r\n\"'", start);
-        text.remove_prefix(std::min(end, text.size()));
+        text.remove_prefix(std::min(std::max(end, start + 1), text.size()));
     }
     return shown.append(text);
+}
+
+std::string bothEnds(std::string_view bytes) {
+    constexpr std::size_t kept_at_each_end = 48'000;
+    const auto valid = [](std::string_view raw) { return QString::fromUtf8(raw).toStdString(); };
+    const std::string text = valid(bytes);
+    if (text.size() <= 2 * kept_at_each_end + 100)
+        return text;
+    return valid(text.substr(0, kept_at_each_end) + "\n[" + counted(text.size() - 2 * kept_at_each_end, "byte") +
+                 " left out]\n" + text.substr(text.size() - kept_at_each_end));
 }
 
 } // namespace
@@ -35,13 +45,7 @@ std::string listed(std::span<const std::string> names, std::size_t most) {
 }
 
 std::string fitReport(std::string_view bytes) {
-    constexpr std::size_t kept_at_each_end = 48'000;
-    const auto valid = [](std::string_view raw) { return QString::fromUtf8(raw).toStdString(); };
-    const std::string text = valid(withoutSecrets(bytes));
-    if (text.size() <= 2 * kept_at_each_end)
-        return text;
-    return valid(text.substr(0, kept_at_each_end) + "\n[" + counted(text.size() - 2 * kept_at_each_end, "byte") +
-                 " left out]\n" + text.substr(text.size() - kept_at_each_end));
+    return bothEnds(withoutSecrets(bothEnds(bytes)));
 }
 
 } // namespace slop::gate

@@ -19,7 +19,8 @@ struct Footprint {
     std::vector<workspace::FileRecord> files;
     /// Those that it created, each after its parent.
     std::vector<std::string> folders;
-    SLOP_FIELDS(files, folders)
+    std::vector<std::string> removed_folders;
+    SLOP_FIELDS(files, folders, removed_folders)
 };
 
 /// Checks each change against the path policy and the bytes on disk, and adds the modes.

@@ -20,15 +20,20 @@ constexpr std::int64_t clock_tick_ms = 10;
 /// For a process to start, and for its tree to end.
 constexpr std::int64_t ending_allowance_ms = 3000;
 
-std::vector<std::string> foldersMadeSince(const fs::path& root, const workspace::Drift& drift, std::int64_t time_ms) {
-    std::set<std::string> candidates;
+/// Those above the files that lack this side.
+std::set<std::string> foldersOfFilesWithout(const workspace::Drift& drift,
+                                            std::optional<workspace::StoredFile> workspace::FileRecord::*side) {
+    std::set<std::string> folders;
     for (const auto& [path, file] : drift.files)
-        if (!file.before)
-            for (const std::string& folder : foldersAbove(path))
-                candidates.insert(folder);
+        if (!(file.*side))
+            std::ranges::copy(foldersAbove(path), std::inserter(folders, folders.end()));
+    return folders;
+}
+
+std::vector<std::string> foldersMadeSince(const fs::path& root, const workspace::Drift& drift, std::int64_t time_ms) {
     std::vector<std::string> made;
     const QDateTime start = QDateTime::fromMSecsSinceEpoch(time_ms - clock_tick_ms);
-    for (const std::string& folder : candidates)
+    for (const std::string& folder : foldersOfFilesWithout(drift, &workspace::FileRecord::before))
         // One that holds new files, and has not been written since, came here whole.
         if (const QFileInfo info(root / folder);
             !info.birthTime().isValid() || info.birthTime() >= start || info.lastModified() < start)
@@ -93,6 +98,9 @@ std::optional<Change> Timeline::recordCommand(Running running) {
     const fs::path& root = applier_.disk().root();
     Change& change = running.change;
     Footprint footprint{.folders = foldersMadeSince(root, running.drift, running.started_ms)};
+    std::ranges::copy_if(foldersOfFilesWithout(running.drift, &workspace::FileRecord::after),
+                         std::back_inserter(footprint.removed_folders),
+                         [&](const std::string& folder) { return !applier_.disk().isFolder(folder); });
     std::vector<std::string> settings;
     std::ranges::copy_if(running.drift.not_covered, std::back_inserter(settings),
                          [](const std::string& path) { return fs::path(path).filename() == ".git"; });

@@ -107,9 +107,10 @@ Reverted Timeline::revert(std::int64_t id, Reach reach, Direction direction, Pri
     std::vector<std::string> spent_folders;
     std::vector<Change> changes = store_.now([&](store::Database& database) {
         std::vector<Change> reached = changesInReach(database, id, reach, direction);
-        for (const Change& change : reached)
-            if (undo)
-                std::ranges::copy(change_log::footprint(database, change.id).folders, std::back_inserter(spent_folders));
+        for (const Change& change : reached) {
+            const Footprint footprint = change_log::footprint(database, change.id);
+            std::ranges::copy(undo ? footprint.folders : footprint.removed_folders, std::back_inserter(spent_folders));
+        }
         return reached;
     });
     Replay replay(applier_.disk());

@@ -11,10 +11,10 @@ namespace {
 std::string withoutSecrets(std::string_view text) {
     std::string shown;
     while (const std::optional<workspace::FoundSecret> secret = workspace::findSecret(text)) {
-        // The match may begin with the character before the secret.
-        const std::size_t start = std::min(text.find_first_not_of(" \t\r\n\"'=:", secret->offset), text.size());
+        // A private key is found in its first line, and lasts until its last.
+        const bool is_block = secret->kind == "a private key";
+        const std::size_t start = is_block ? text.find("KEY", secret->offset) + 3 : secret->offset;
         shown.append(text.substr(0, start)).append("[withheld: ").append(secret->kind).append("]");
-        const bool is_block = text.substr(start, 40).find("BEGIN") != std::string_view::npos;
         const std::size_t end = is_block ? text.find("-----END", start) : text.find_first_of(" \t\r\n\"'", start);
         text.remove_prefix(std::min(std::max(end, start + 1), text.size()));
     }

@@ -134,12 +134,15 @@ void Selection::describe(const Done<ContextState>& done) {
 }
 
 void Selection::inject(const InjectContext& command, const Done<>& done) {
-    const auto check = [project = project_.workspace(), approved = choice_.outside,
+    const auto check = [&pipeline = pipeline_, project = project_.workspace(), approved = choice_.outside,
                         item = ContextItem{command.path, command.view, command.symbols, command.slices}] {
         const std::shared_ptr<const Workspace> outside = outsideWorkspace(*project, item.path, approved);
         ContextItem checked = checkedItem(outside ? *outside : *project, item);
         if (outside && fs::path(checked.path).is_relative())
             checked.path = outside->absolute(checked.path);
+        if (!checked.symbols.empty())
+            if (const Pack pack = *pipeline.build(*project, {{checked}, approved}); !pack.skipped.empty())
+                throw Failure(ErrorCode::Invalid, describeSkipped(pack.skipped.front()));
         return checked;
     };
     platform::runOnPool(this, check, [this, done](Result<ContextItem> item) { done(attempt([&] { add(*item); })); });

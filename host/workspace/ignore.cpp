@@ -84,7 +84,8 @@ IgnoreRules IgnoreRules::entering(const std::string& folder, bool is_top, bool h
     IgnoreRules inner;
     if (is_top || !repository_) {
         inner.repository_ = std::make_shared<const Repository>(folder);
-        inner.addLayer(folder, inner.repository_->excludes());
+        for (const std::string& excludes : inner.repository_->excludes())
+            inner.addLayer(folder, excludes);
     } else {
         inner.repository_ = repository_;
         inner.layer_ = layer_;

@@ -145,19 +145,19 @@ Result<std::vector<FolderEntry>> Workspace::entries(std::string_view folder) con
 }
 
 Result<std::vector<std::string>> Workspace::secretFiles(const std::atomic<bool>* cancelled) const {
-    return attempt([&] {
-        const Listing listing = *list({}, cancelled, platform::Stamps::No);
-        std::vector<std::string> secrets;
-        for (const Skipped& skipped : listing.skipped)
-            if (skipped.secret)
-                secrets.push_back(skipped.path);
-        std::ranges::copy_if(listing.ignored, std::back_inserter(secrets),
-                             [&](const std::string& path) { return isSecret(path); });
-        std::erase_if(secrets,
-                      [&](const std::string& path) { return path.ends_with('/') || holdsNoCredential(*this, path); });
-        std::ranges::sort(secrets);
-        return secrets;
-    });
+    return attempt([&] { return secretFiles(*list({}, cancelled, platform::Stamps::No)); });
+}
+
+std::vector<std::string> Workspace::secretFiles(const Listing& listing) const {
+    std::vector<std::string> secrets;
+    for (const Skipped& skipped : listing.skipped)
+        if (skipped.secret)
+            secrets.push_back(skipped.path);
+    std::ranges::copy_if(listing.ignored, std::back_inserter(secrets),
+                         [&](const std::string& path) { return !path.ends_with('/') && isSecret(path); });
+    std::erase_if(secrets, [&](const std::string& path) { return holdsNoCredential(*this, path); });
+    std::ranges::sort(secrets);
+    return secrets;
 }
 
 } // namespace slop::workspace

@@ -66,7 +66,7 @@ Repository::Repository(std::string top) : top_(std::move(top)), git_dir_(joinPat
     for (const std::string& file :
          {std::string("/etc/gitconfig"), user + "/git/config", gitPath({}, "~/.gitconfig"), joinPath(common, "config")})
         readConfig(file);
-    excludes_ = readGitFile(excludes_file_) + "\n" + readGitFile(joinPath(common, "info/exclude"));
+    excludes_ = {readGitFile(excludes_file_), readGitFile(joinPath(common, "info/exclude"))};
 }
 
 void Repository::readConfig(const std::string& file, int depth) {

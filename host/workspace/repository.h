@@ -13,8 +13,8 @@ public:
     /// `top` is absolute. Without a .git there, only the user's own settings apply.
     explicit Repository(std::string top);
 
-    /// The ignore rules that are not in the work tree, weakest first.
-    const std::string& excludes() const { return excludes_; }
+    /// The texts of the ignore files that are not in the work tree, weakest first.
+    const std::vector<std::string>& excludes() const { return excludes_; }
     bool ignoresCase() const { return ignores_case_; }
     /// Whether the index has the file at this absolute path, or one under it. Any thread.
     bool tracks(std::string_view path) const;
@@ -26,7 +26,7 @@ private:
     std::string top_;
     std::string git_dir_;
     std::string excludes_file_;
-    std::string excludes_;
+    std::vector<std::string> excludes_;
     bool ignores_case_ = false;
     std::size_t hash_bytes_ = 20;
     mutable std::once_flag index_read_;

@@ -86,6 +86,8 @@ public:
     /// Every file that is withheld for its name, ignored or not, outside the folders that git ignores whole. Builds
     /// need certificates and .npmrc, so those count only if they hold a key or a login.
     Result<std::vector<std::string>> secretFiles(const std::atomic<bool>* cancelled = nullptr) const;
+    /// The same from a listing of the whole project.
+    std::vector<std::string> secretFiles(const Listing& listing) const;
 
 private:
     bool isAllowed(std::string_view path) const;

@@ -39,6 +39,9 @@ Crew::Crew(const Parts& parts) : parts_(parts) {
             done(attempt([&] { return workers->empty() ? Result<WorkerInfo>(noSuchWorker(uid)) : workers->front(); }));
         });
     });
+    const auto follow = [this](const auto& event) { discussion_model_ = event.discussion.model; };
+    bus.subscribe<DiscussionOpened>(this, follow);
+    bus.subscribe<DiscussionChanged>(this, follow);
     bus.addState(this, "workers", [this] {
         Json workers = Json::array();
         for (const auto& [uid, worker] : running_)
@@ -118,7 +121,7 @@ std::string Crew::spawn(const SpawnWorker& command) {
         throw Failure(ErrorCode::Conflict,
                       std::to_string(max_running_workers) + " workers are running. Wait for one, or kill one.");
     const std::string label(agent::head(command.prompt, std::min(command.prompt.find('\n'), spawned_label_bytes)));
-    Assignment assignment = assignmentFor(parts_, {.kind = OriginKind::Worker, .label = label, .tier = 3});
+    Assignment assignment = this->assignment({.kind = OriginKind::Worker, .label = label, .tier = 3});
     assignment.prompt = command.prompt;
     for (const std::string& path : command.context)
         assignment.context.items.push_back({.path = path});

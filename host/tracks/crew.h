@@ -15,6 +15,9 @@ public:
     const Parts& parts() const { return parts_; }
     bool paused() const { return paused_; }
 
+    Assignment assignment(const Origin& origin, bool is_retry = false) const {
+        return assignmentFor(parts_, origin, is_retry, discussion_model_);
+    }
     /// The worker is disposed of after its ended().
     Worker& hire(Assignment assignment, int attempt = 1);
     /// `done` follows once it has ended; at once if it had.
@@ -38,6 +41,8 @@ private:
     Parts parts_;
     std::map<std::string, Worker*> running_;
     std::set<std::string> merging_;
+    /// For when no model is configured, as in the demo.
+    std::string discussion_model_;
     bool paused_ = false;
 };
 

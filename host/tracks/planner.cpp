@@ -155,7 +155,7 @@ std::string Planner::planTrack(const TrackIdea& idea) {
 
 void Planner::begin(TrackPlan plan, const Origin& origin, const std::string& prompt) {
     const auto submitted = std::make_shared<std::optional<TrackPlan>>();
-    Assignment assignment = assignmentFor(crew_.parts(), origin);
+    Assignment assignment = crew_.assignment(origin);
     assignment.prompt = assignment.context.focus = prompt;
     assignment.spec.scope.submission = {submissionTool(plan.tier), [plan, submitted](const Json& arguments) {
                                             return attempt([&] { *submitted = withSubmission(plan, arguments); });

@@ -88,7 +88,7 @@ bool TicketJob::mayRetry() const {
 }
 
 void TicketJob::work(const std::string& lesson) {
-    Assignment assignment = assignmentFor(crew_.parts(), origin(3), ++attempts_ > 1);
+    Assignment assignment = crew_.assignment(origin(3), ++attempts_ > 1);
     assignment.prompt = prompt(lesson);
     assignment.held = order_.step_mode;
     for (const std::string& path : order_.ticket.target_files)
@@ -135,7 +135,7 @@ void TicketJob::onVerified(const gate::Outcome& outcome) {
 }
 
 void TicketJob::diagnose(const std::string& log) {
-    Assignment assignment = assignmentFor(crew_.parts(), origin(4));
+    Assignment assignment = crew_.assignment(origin(4));
     assignment.prompt = "# Failed check: " + order_.ticket.title + "\n\n" + *order_.ticket.verify + "\n\n## Log\n\n" +
                         endOfLog(log, diagnosed_log_bytes);
     employ(std::move(assignment));
@@ -175,12 +175,11 @@ void TicketJob::onMerged(const workspace::CopyMerge& merged) {
     }
     const auto release = [&crew = crew_, paths] { crew.releaseFromMerge(paths); };
     const QMetaObject::Connection if_killed = connect(worker_, &Worker::ended, &crew_, release);
-    worker_->merge(merged.changes, answer_,
-                   [this, release, if_killed, proposed = merged.changes](const gate::Outcome& outcome) {
-                       disconnect(if_killed);
-                       release();
-                       onReviewed(outcome, proposed);
-                   });
+    worker_->merge(merged.changes, answer_, [this, release, if_killed](const gate::Outcome& outcome) {
+        disconnect(if_killed);
+        release();
+        onReviewed(outcome);
+    });
 }
 
 void TicketJob::sendBack(const workspace::CopyMerge& merged) {
@@ -197,18 +196,13 @@ void TicketJob::sendBack(const workspace::CopyMerge& merged) {
         });
 }
 
-void TicketJob::onReviewed(const gate::Outcome& outcome, const std::vector<FileChange>& proposed) {
+void TicketJob::onReviewed(const gate::Outcome& outcome) {
     if (outcome.verdict == gate::Verdict::Done)
         return succeed();
-    if (outcome.verdict == gate::Verdict::Rejected)
-        return giveUp("Its diff was rejected.\n" + outcome.report);
-    // If a file changed while the diff waited, there is a new diff to review.
-    worker_->compute([copy = copy_, project = crew_.parts().project.workspace()] { return copy->mergeInto(*project); },
-                     [this, proposed, report = outcome.report](const workspace::CopyMerge& merged) {
-                         if (std::ranges::equal(merged.changes, proposed, {}, &FileChange::before, &FileChange::before))
-                             return giveUp("Its diff did not land.\n" + report);
-                         onMerged(merged);
-                     });
+    if (outcome.stale)
+        return merge();
+    giveUp((outcome.verdict == gate::Verdict::Rejected ? "Its diff was rejected.\n" : "Its diff did not land.\n") +
+           outcome.report);
 }
 
 void TicketJob::succeed() {

@@ -43,7 +43,7 @@ private:
     void merge();
     void onMerged(const workspace::CopyMerge& merged);
     void sendBack(const workspace::CopyMerge& merged);
-    void onReviewed(const gate::Outcome& outcome, const std::vector<FileChange>& proposed);
+    void onReviewed(const gate::Outcome& outcome);
     void succeed();
     void giveUp(const std::string& reason);
     bool mayRetry() const;

@@ -33,13 +33,16 @@ constexpr const char* tier_prompts[] = {
 
 } // namespace
 
-Assignment assignmentFor(const Parts& parts, const Origin& origin, bool is_retry) {
+Assignment assignmentFor(const Parts& parts, const Origin& origin, bool is_retry,
+                         const std::string& last_resort_model) {
     parts.configuration.reload();
     const std::shared_ptr<const Settings> settings = parts.configuration.current();
     const int tier = origin.tier.value_or(3);
     const auto found = settings->user.tiers.find(std::to_string(tier));
     const TierSettings own = found == settings->user.tiers.end() ? TierSettings{} : found->second;
-    const std::string model = own.model ? *own.model : parts.engine.models().defaultModel();
+    std::string model = own.model ? *own.model : parts.engine.models().defaultModel();
+    if (model.empty())
+        model = last_resort_model;
 
     Assignment assignment{.spec = {.scope = {.origin = origin,
                                              .workspace = parts.project.workspace(),

@@ -25,7 +25,9 @@ WorkerContext buildWorkerContext(const context::Pipeline& pipeline, const worksp
         for (const context::PackedFile& file : pack.files) {
             const Result<std::string> whole = file.view == View::Full ? Error{} : workspace.read(file.path);
             built.tokens += file.tokens;
-            built.whole_tokens += whole ? context::estimateTokens(*whole) : file.tokens;
+            built.whole_tokens += file.tokens;
+            if (whole)
+                built.whole_tokens += context::estimateTokens(*whole) - context::estimateTokens(file.text);
         }
     else
         built.tokens = built.whole_tokens = pack.tokens;

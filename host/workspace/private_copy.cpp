@@ -19,8 +19,8 @@ constexpr const char* copy_borrowed = "borrowed.json";
 
 /// Other ignored folders hold build output, which a worker has to be able to write, or the user's own data.
 constexpr std::string_view dependency_folders[] = {
-    "node_modules", "bower_components", "vendor", "third_party", "external",       "deps",
-    "Pods",         ".bundle",          ".yarn",  ".gradle",     "__pypackages__", "vcpkg_installed",
+    "node_modules", "bower_components", "vendor", "third_party",    "external",        "deps",
+    "Pods",         ".bundle",          ".yarn",  "__pypackages__", "vcpkg_installed",
 };
 
 fs::path copiesOf(const Workspace& project) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "protocol/tracks.h"
+
+#include <QPainterPath>
+
+namespace slop::ui {
+
+/// Tickets in rows, each below those that it depends on.
+struct GraphLayout {
+    static constexpr QSizeF node_size{196, 46};
+
+    struct Edge {
+        /// Indexes of tickets: `to` depends on `from`.
+        std::size_t from = 0;
+        std::size_t to = 0;
+    };
+
+    std::vector<QRectF> nodes;
+    std::vector<Edge> edges;
+    QRectF bounds;
+
+    QPainterPath curve(const Edge& edge) const;
+    /// Holds the curve, and is cheap.
+    QRectF reach(const Edge& edge) const;
+};
+
+/// A plan that is being edited may have unknown dependencies, which are left out, and cycles, which come last.
+GraphLayout layOutGraph(const std::vector<TicketState>& tickets);
+
+} // namespace slop::ui

@@ -36,6 +36,25 @@ Result<Views> Index::views(std::string_view path, std::string_view text) const {
     return attempt([&] { return facts_->views(languages().require(path), text); });
 }
 
+std::vector<SymbolPlace> Index::symbolsOf(const Workspace& workspace, const FileStamp& file) const {
+    const Result<Views> found = views(workspace, file);
+    if (!found)
+        return {};
+    const std::string separator(languages().require(file.path).separator());
+    std::vector<SymbolPlace> symbols;
+    std::vector<std::string> scopes{""};
+    // Each line of an outline is two blanks a level, the kind, the name and the lines.
+    for (const std::string_view line : listed(found->outline)) {
+        scopes.resize(indentAt(line, 0).size() / 2 + 1);
+        const std::size_t name = line.find(' ', indentAt(line, 0).size()) + 1;
+        const std::size_t lines = line.rfind(' ');
+        symbols.push_back(
+            {scopes.back() + std::string(line.substr(name, lines - name)), std::stoi(std::string(line.substr(lines)))});
+        scopes.push_back(symbols.back().name + separator);
+    }
+    return symbols;
+}
+
 Result<std::string> Index::symbols(std::string_view path, std::string_view text,
                                    std::span<const std::string> names) const {
     return attempt([&] {

@@ -21,6 +21,12 @@ struct Views {
     std::shared_ptr<const void> storage;
 };
 
+struct SymbolPlace {
+    /// Qualified as the language writes it.
+    std::string name;
+    int line = 0;
+};
+
 struct CacheCounters {
     std::int64_t entries = 0;
     std::int64_t hits = 0;
@@ -49,6 +55,8 @@ public:
     Result<Views> views(const workspace::Workspace& workspace, const workspace::FileStamp& file) const;
     /// The same for text that the caller has read, as from outside the project.
     Result<Views> views(std::string_view path, std::string_view text) const;
+    /// Cached like the views. Empty where those fail.
+    std::vector<SymbolPlace> symbolsOf(const workspace::Workspace& workspace, const workspace::FileStamp& file) const;
     /// The whole definitions of these qualified names, in the file's order. A name that matches nothing is an error.
     Result<std::string> symbols(std::string_view path, std::string_view text, std::span<const std::string> names) const;
 

@@ -17,6 +17,7 @@ private slots:
     void aSecretThatWasLetThroughIsNotServedFromTheCache();
     void aBrokenCacheCostsOnlyTime();
     void refreshForgetsDeletedFiles();
+    void symbolsAreQualified();
     void dependencies_data();
     void dependencies();
     void referencesAreCodeAndFollowEdits();
@@ -116,6 +117,15 @@ void IndexTest::refreshForgetsDeletedFiles() {
     second.refresh(workspace, never_cancelled, [](std::size_t, std::size_t) {}).check();
     QCOMPARE(std::pair(second.counters().entries, second.counters().misses),
              (std::pair<std::int64_t, std::int64_t>(1, 0)));
+}
+
+void IndexTest::symbolsAreQualified() {
+    const Scratch scratch;
+    scratch.write({{"a.h", "struct A {\n  operator int();\n};\nint b;\n"}});
+    std::string listed;
+    for (const syntax::SymbolPlace& symbol : sharedIndex().symbolsOf(Workspace(scratch.project()), {"a.h"}))
+        listed += symbol.name + "@" + std::to_string(symbol.line) + " ";
+    QCOMPARE(listed, "A@1 A::operator int@2 b@4 ");
 }
 
 void IndexTest::dependencies_data() {

@@ -30,8 +30,19 @@ struct CodeEditArguments {
     SLOP_FIELDS(path, name, part, content)
 };
 
+/// Refuses a huge or minified file, whose skeleton would take long and tell nothing.
+const syntax::Language& languageToParse(const std::string& path, CallScope& scope) {
+    const workspace::Workspace& workspace = scope.files.workspace();
+    const std::string resolved = *workspace.resolve(path, workspace::Access::Read);
+    const syntax::Language& language = scope.index.languages().require(path);
+    if (const Result<std::string> text = workspace.readText(resolved);
+        !text && text.error().code == ErrorCode::TooLarge)
+        throw Failure(text.error());
+    return language;
+}
+
 std::string sourceText(const std::string& path, CallScope& scope) {
-    scope.index.languages().require(path);
+    languageToParse(path, scope);
     return *callService("files.text", dumpJson({{"path", path}}), scope);
 }
 
@@ -64,7 +75,7 @@ std::string describeReferences(const Json& arguments, CallScope& scope) {
 
 std::string describeEdit(const Json& arguments, CallScope& scope) {
     const auto asked = decodeJson<CodeEditArguments>(arguments);
-    const syntax::Language& language = scope.index.languages().require(asked.path);
+    const syntax::Language& language = languageToParse(asked.path, scope);
     const std::string bytes = *scope.files.read(asked.path);
     const workspace::Encoding encoding = workspace::encodingOf(bytes);
     if (encoding == workspace::Encoding::Wide || encoding == workspace::Encoding::Binary)

@@ -302,8 +302,8 @@ private:
 
     bool lacksReturnType(const Name& name, std::string_view owner) const {
         for (At at = name.first; at < name.end; ++at)
-            if (is(at, "~") || (is(at, "operator") && isWord(at + 1) && !isAny(at + 1, {"new", "delete", "co_await"})))
-                return true;
+            if (isAny(at, {"~", "operator"}))
+                return is(at, "~") || (isWord(at + 1) && !isAny(at + 1, {"new", "delete", "co_await"}));
         return text(name.first) == owner && name.end == name.first + 1;
     }
 
@@ -322,7 +322,7 @@ private:
         if (isAny(end, {"{", ":", "try"}))
             return definition(end);
         if (is(end, "="))
-            return is(end + 2, ";") ? hide(end, end + 2) + 1 : declarators(end, owner);
+            return is(end + 2, ";") ? hide(end, end + 2) + 1 : value(end + 1);
         return end + isAny(end, {";", ","});
     }
 

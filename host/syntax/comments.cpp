@@ -9,8 +9,8 @@ namespace {
 std::vector<Range> commentBlocks(std::string_view text, const std::vector<Range>& comments) {
     std::vector<Range> blocks;
     for (const Range comment : comments) {
-        const bool ends_line = skipSpace(text, comment.end) >= lineEnd(text, comment.end);
-        if (!ends_line || !startsLine(text, comment.start) || comment.in(text).starts_with("#!"))
+        if (!startsLine(text, comment.start) || skipSpace(text, comment.end) < lineEnd(text, comment.end) ||
+            comment.in(text).starts_with("#!"))
             continue;
         const bool follows = !blocks.empty() && skipSpace(text, blocks.back().end) == comment.start &&
                              countNewlines(Range{blocks.back().end, comment.start}.in(text)) == 1;

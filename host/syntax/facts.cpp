@@ -2,6 +2,7 @@
 
 #include "platform/hash.h"
 #include "syntax/lookup.h"
+#include "syntax/python_lines.h"
 #include "syntax/scan.h"
 #include "syntax/tree.h"
 
@@ -52,6 +53,13 @@ void addWords(Uses& uses, std::string_view text, const std::vector<Range>& prose
     uses.words.shrink_to_fit();
 }
 
+Scan scanQuickly(const Language& language, std::string_view text) {
+    std::optional<PythonSurvey> survey = language.family() == Family::Python ? surveyPython(text) : std::nullopt;
+    if (!survey)
+        return scanText(language, text);
+    return {.prose = std::move(survey->prose), .imports = scanText(language, survey->imports).imports};
+}
+
 Analysis combine(const Structure& structure, const Scan& scan, std::string_view text) {
     Uses uses{.package = structure.package};
     addWords(uses, text, scan.prose);
@@ -83,7 +91,7 @@ std::vector<std::string_view> listed(std::string_view list) {
 Analysis analyse(const Language& language, std::string_view text) {
     // The others read their structure from masked text.
     if (language.family() != Family::Plain)
-        return combine(readStructure(language, text, Reading::Quick), scanText(language, text), text);
+        return combine(readStructure(language, text, Reading::Quick), scanQuickly(language, text), text);
     const Tree tree(language.grammar(), text);
     return combine(readStructure(language, text, tree), scanTree(language, text, tree), text);
 }

@@ -9,7 +9,7 @@ namespace slop::syntax {
 using WordHash = std::uint32_t;
 WordHash hashWord(std::string_view word);
 
-/// What a text defines, mentions and imports. It takes a full parse, which the views do not.
+/// What a text defines, mentions and imports. It takes a look into bodies, which the views do not.
 struct Uses {
     /// Every word of its code, sorted. Two words may share a hash, so a match only makes the text a candidate.
     std::vector<WordHash> words;

@@ -47,7 +47,5 @@ struct Masked {
 Masked maskC(std::string_view text, Masking masking);
 /// Only directives, and the later branches of conditionals whose branches cannot follow each other.
 Masked maskConditionals(std::string_view text);
-/// Function bodies after their docstrings. A text whose strings or brackets do not pair up is left as it is.
-std::string maskPythonBodies(std::string_view text);
 
 } // namespace slop::syntax

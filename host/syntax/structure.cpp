@@ -3,6 +3,7 @@
 #include "syntax/captures.h"
 #include "syntax/comments.h"
 #include "syntax/masking.h"
+#include "syntax/python_lines.h"
 
 #include <numeric>
 
@@ -222,7 +223,8 @@ private:
         if (!present(found.doc)) {
             const bool braced = language_.family() != Family::Python && text_[body.end - 1] == '}' &&
                                 (language_.family() == Family::C || text_[body.start] == '{');
-            const bool after_directive = text_[skipSpace(text_, lineStart(text_, signature_end))] == '#';
+            const bool after_directive =
+                !masked_.conditionals.empty() && text_[skipSpace(text_, lineStart(text_, signature_end))] == '#';
             const Offset start = after_directive && braced ? body.start : signature_end;
             out_.cuts.push_back({{start, body.end}, braced ? " { ... }" : " ..."});
         } else if (const Range doc = extent(found.doc); doc.end < body.end) {

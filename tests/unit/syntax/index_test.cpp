@@ -207,9 +207,11 @@ void IndexTest::referencesAreCodeAndFollowEdits() {
     const Scratch scratch;
     const Workspace workspace(scratch.project());
     const Index index(scratch.project());
-    scratch.write({{"a.py", "def total(): pass\n# total\n'total'\nsubtotal = 1\nf'{total(total)}'\n"},
-                   {"b.c", "/* total */\n#define T total()\n"},
-                   {"c.md", "total"}});
+    scratch.write(
+        {{"a.py",
+          "def total(): pass\n# total\n'total'\nsubtotal = 1\nf'{total(total)}'\nf'{{total}} {a} total'  # total\n"},
+         {"b.c", "/* total */\n#define T total()\n"},
+         {"c.md", "total"}});
     QCOMPARE(referencesTo(index, workspace, "Cart.total"), "a.py:1 a.py:5 b.c:2 ");
     scratch.write({{"b.c", "total;\ntotal;\ntotal;\n"}});
     QCOMPARE(referencesTo(index, workspace, "total"), "a.py:1 a.py:5 b.c:1 b.c:2 ");

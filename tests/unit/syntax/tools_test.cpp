@@ -57,6 +57,7 @@ void CodeToolsTest::reading_data() {
     addRow("no references", {"find_references", "", "zebra", "No code names it"});
     addRow("outside", {"get_skeleton", "../home/a.py", "", "outside"});
     addRow("missing", {"get_definition", "b.py", "f", "does not exist"});
+    addRow("minified", {"get_skeleton", "a.min.js", "", "minified"});
     addRow("not code", {"get_skeleton", "a.txt", "", "no known language"});
 }
 
@@ -71,6 +72,7 @@ void CodeToolsTest::reading() {
         long_file += "value" + std::to_string(line) + " = 1\n";
     bench.scratch.write({{"a.py", "class A:\n    def f(self):\n        return 1\nclass B(A):\n    def f(self): pass\n"},
                          {"long.py", long_file},
+                         {"a.min.js", std::string(100000, ';')},
                          {"wide.py", std::string("\xFF\xFE"
                                                  "a\0=\0"
                                                  "1\0",

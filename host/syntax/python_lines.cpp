@@ -1,7 +1,6 @@
-#include "syntax/masking.h"
+#include "syntax/python_lines.h"
 
 #include <array>
-#include <optional>
 
 namespace slop::syntax {
 namespace {
@@ -35,7 +34,7 @@ std::optional<Offset> skipPythonString(std::string_view text, Offset at) {
 }
 
 /// Where the code of the logical line that starts here ends.
-std::optional<Offset> endOfLogicalLine(std::string_view text, Offset at) {
+std::optional<Offset> endOfLogicalLine(std::string_view text, Offset at, std::vector<Range>& prose) {
     int depth = 0;
     while (at < text.size()) {
         const char c = text[at];
@@ -44,14 +43,14 @@ std::optional<Offset> endOfLogicalLine(std::string_view text, Offset at) {
         } else if ((c == '\n' || c == '#') && depth == 0) {
             break;
         } else if (c == '#') {
-            at = lineEnd(text, at);
+            at = prose.emplace_back(Range{at, lineEnd(text, at)}).end;
         } else if (c == '\\') {
             at = std::min(lineEnd(text, at) + 1, wholeOf(text).end);
         } else if (c == '"' || c == '\'') {
             const std::optional<Offset> end = skipPythonString(text, at);
             if (!end)
                 return std::nullopt;
-            at = *end;
+            at = prose.emplace_back(Range{at, *end}).end;
         } else {
             depth += c == '\n' ? 0 : c == '(' || c == '[' || c == '{' ? 1 : -1;
             ++at;
@@ -60,15 +59,19 @@ std::optional<Offset> endOfLogicalLine(std::string_view text, Offset at) {
     return depth == 0 ? std::optional(skipSpaceBack(text, at)) : std::nullopt;
 }
 
-std::vector<LogicalLine> logicalLines(std::string_view text) {
+std::vector<LogicalLine> logicalLines(std::string_view text, std::vector<Range>& prose) {
     std::vector<LogicalLine> lines;
-    for (Offset at = textStart(text); at < text.size(); at = lineEnd(text, at)) {
+    for (Offset at = textStart(text); at < text.size();) {
         Offset indent = 0;
         for (; at < text.size() && isSpace(text[at]); ++at)
             indent = text[at] == ' ' ? indent + 1 : text[at] == '\t' ? indent + 8 : 0;
-        if (at == text.size() || text[at] == '#')
+        if (at == text.size())
+            break;
+        if (text[at] == '#') {
+            at = prose.emplace_back(Range{at, lineEnd(text, at)}).end;
             continue;
-        const std::optional<Offset> end = endOfLogicalLine(text, at);
+        }
+        const std::optional<Offset> end = endOfLogicalLine(text, at, prose);
         if (!end)
             return {};
         lines.push_back({{at, *end}, indent});
@@ -85,11 +88,55 @@ bool couldBeDocstring(std::string_view code) {
     return code.substr(0, 2).find_first_of("\"'") != std::string_view::npos;
 }
 
+bool isFormatString(std::string_view text, Offset quote) {
+    Offset start = quote;
+    while (start > 0 && isWordByte(text[start - 1]))
+        --start;
+    const std::string prefix = workspace::asciiLower(Range{start, quote}.in(text));
+    return text[quote] != '#' && (prefix == "f" || prefix == "rf" || prefix == "fr" || prefix == "t");
+}
+
+void addTextOutsideBraces(std::string_view text, Range literal, std::vector<Range>& prose) {
+    int depth = 0;
+    for (Offset at = literal.start; at < literal.end; ++at) {
+        if (depth == 0 && text.substr(at).starts_with("{{"))
+            ++at;
+        else if (text[at] == '{' && depth++ == 0)
+            prose.push_back({literal.start, at});
+        else if (text[at] == '}' && depth > 0 && --depth == 0)
+            literal.start = at;
+    }
+    if (depth == 0)
+        prose.push_back(literal);
+}
+
 } // namespace
+
+std::optional<PythonSurvey> surveyPython(std::string_view text) {
+    std::vector<Range> literals;
+    const std::vector<LogicalLine> lines = logicalLines(text, literals);
+    if (lines.empty())
+        return std::nullopt;
+    PythonSurvey survey;
+    for (const Range literal : literals) {
+        if (isFormatString(text, literal.start))
+            addTextOutsideBraces(text, literal, survey.prose);
+        else
+            survey.prose.push_back(literal);
+    }
+    for (const LogicalLine& line : lines) {
+        const std::string_view code = line.code.in(text);
+        const std::string_view statement = code.starts_with("try:") ? trimmed(code.substr(4)) : code;
+        if (statement.starts_with("import ") || statement.starts_with("from "))
+            survey.imports.append(statement).push_back('\n');
+    }
+    return survey;
+}
 
 std::string maskPythonBodies(std::string_view text) {
     std::string masked(text);
-    const std::vector<LogicalLine> lines = logicalLines(text);
+    std::vector<Range> prose;
+    const std::vector<LogicalLine> lines = logicalLines(text, prose);
     for (std::size_t next = 0; next < lines.size();) {
         const LogicalLine& header = lines[next++];
         if (!opensFunction(header.code.in(text)))

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "syntax/source.h"
+
+#include <optional>
+
+// Python's lines, strings and comments can be told apart ten times quicker than they can be parsed.
+namespace slop::syntax {
+
+/// Overwrites function bodies after their docstrings. A text whose strings or brackets do not pair up stays as it is.
+std::string maskPythonBodies(std::string_view text);
+
+struct PythonSurvey {
+    /// Comments, and strings without the expressions that they format.
+    std::vector<Range> prose;
+    /// Its import statements alone, without indentation.
+    std::string imports;
+};
+
+/// None where strings or brackets do not pair up.
+std::optional<PythonSurvey> surveyPython(std::string_view text);
+
+} // namespace slop::syntax

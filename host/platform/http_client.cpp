@@ -220,6 +220,8 @@ private:
         head_ += request_.body;
         socket_->write(head_.data(), static_cast<qint64>(head_.size()));
         std::string().swap(head_);
+        // Last, because an error here ends the transfer, which may destroy it.
+        socket_->flush();
     }
 
     void lose() {

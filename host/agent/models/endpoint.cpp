@@ -45,16 +45,16 @@ std::shared_ptr<const loader::Plugin> findProviderPlugin(const std::string& name
 /// server that merely speaks the same API.
 void applyPreset(Endpoint& endpoint) {
     std::map<std::string, payload::Preset> presets = endpoint.description.presets;
-    const std::string& plugin_name = endpoint.plugin->manifest.name;
-    presets[plugin_name] = endpoint.description;
+    presets[endpoint.plugin->manifest.name] = endpoint.description;
     const std::string& asked = endpoint.settings.plugin.value_or(endpoint.name);
     const std::string& base = presets.contains(endpoint.name) ? endpoint.name : asked;
     endpoint.base_url = endpoint.settings.base_url.value_or(presets.at(base).base_url.value_or(""));
     endpoint.base_url.erase(endpoint.base_url.find_last_not_of("/ ") + 1);
     endpoint.origin = platform::originOf(endpoint.base_url).value_or("");
 
-    if (presets.contains(endpoint.name) || base != plugin_name || !endpoint.settings.base_url) {
-        endpoint.preset = presets.at(base);
+    const payload::Preset& named = presets.at(base);
+    if (presets.contains(endpoint.name) || !endpoint.settings.base_url || !named.base_url || named.free) {
+        endpoint.preset = named;
         return;
     }
     for (const auto& [name, preset] : presets)

@@ -16,10 +16,11 @@ constexpr std::size_t least_secret_key_length = 12;
 /// After the last event, the end of the response is worth a short wait: it leaves the connection reusable.
 constexpr std::chrono::milliseconds response_end_grace{250};
 
+/// A server with no key is probably local, where reading a long prompt takes minutes.
 std::chrono::milliseconds silenceAllowed(const Endpoint& endpoint, bool streaming) {
     const auto seconds = endpoint.settings.options.find("timeout_s");
     if (seconds == endpoint.settings.options.end() || !seconds->is_number())
-        return std::chrono::seconds(streaming ? 600 : 20);
+        return std::chrono::seconds(!streaming ? 20 : endpoint.key_variables.empty() ? 900 : 300);
     return std::chrono::milliseconds(static_cast<int>(std::clamp(seconds->get<double>(), 0.001, 86'400.0) * 1000));
 }
 

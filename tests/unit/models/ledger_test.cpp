@@ -108,6 +108,22 @@ private slots:
         QVERIFY(!rig.ask().problem);
     }
 
+    void sixtyFourWorkersStreamAtOnceAndAllCount() {
+        ModelServer server([](const ModelQuestion&) { return ModelAnswer{.text = "Working", .held = true}; });
+        Rig rig(server.config());
+        int answered = 0;
+        std::vector<std::unique_ptr<QObject>> calls;
+        while (calls.size() < 64) {
+            rig.request.origin = {OriginKind::Worker, "", "track:t", {}, {}, "t", std::to_string(calls.size())};
+            calls.push_back(rig.models().call(
+                rig.request, {.ended = [&](const agent::ModelReply& reply) { answered += !reply.problem; }}));
+        }
+        waitUntil([&] { return server.held() == 64; });
+        server.release();
+        waitUntil([&] { return answered == 64; });
+        QCOMPARE(rig.financials().by_track.at("t").output_tokens, 64 * 50);
+    }
+
     void aCacheMissOfOurMakingHasItsReason() {
         ModelServer server([](const ModelQuestion&) { return callTool("read_file"); });
         Rig rig(server.config());

@@ -102,6 +102,18 @@ private slots:
         QCOMPARE(seen["authorization"], std::string("Bearer vendor-key"));
     }
 
+    void aPresetsKeyVariableStaysWithItsNameOrOrigin() {
+        Rig rig("");
+        const auto variables = [&](const std::string& plugin, std::optional<std::string> url) {
+            const UserSettings user{.providers = {{"mine", {.plugin = plugin, .base_url = std::move(url)}}}};
+            return Json((*agent::makeEndpoint("mine", user, rig.host->get<loader::Plugins>().loaded()))->key_variables);
+        };
+        QCOMPARE(variables("openrouter", {}), Json{"OPENROUTER_API_KEY"});
+        QCOMPARE(variables("openai", "https://OpenRouter.ai:443/api/v1"), Json{"OPENROUTER_API_KEY"});
+        QCOMPARE(variables("openai", "http://openrouter.ai/api/v1"), Json::array());
+        QCOMPARE(variables("openrouter", "https://other.invalid/v1"), Json::array());
+    }
+
     void aRedirectTakesTheKeyNowhere() {
         const ModelServer elsewhere;
         HttpServer server([&](const HttpExchange& exchange) {

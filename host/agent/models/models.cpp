@@ -11,11 +11,6 @@
 #include <list>
 
 namespace slop::agent {
-namespace {
-
-/// Bounds the sessions that wait behind the latest, by the size of their bodies.
-constexpr std::size_t max_kept_bytes = 32 << 20;
-constexpr std::size_t session_overhead_bytes = 128 << 10;
 
 /// What a discussion or a worker leaves for its next request.
 struct KeptSession {
@@ -29,6 +24,12 @@ struct Admission {
     std::string key;
     std::optional<Problem> problem;
 };
+
+namespace {
+
+/// Bounds the sessions that wait behind the latest, by the size of their bodies.
+constexpr std::size_t max_kept_bytes = 32 << 20;
+constexpr std::size_t session_overhead_bytes = 128 << 10;
 
 std::string sessionOwner(const Origin& origin) {
     if (origin.discussion)

@@ -40,7 +40,7 @@ public:
 
     void apply(const Warrant& warrant);
 
-    /// Reads the project ahead of a command, so that its start need not wait.
+    /// Reads the project ahead of the first command, so that its start need not wait.
     void prepareSnapshot();
     /// Snapshots the project. Answers the files as they are now.
     workspace::Listing beginCommand(const Warrant& warrant);
@@ -74,6 +74,7 @@ private:
     store::Blobs blobs_;
     Applier applier_;
     workspace::Snapshot snapshot_;
+    bool snapshot_prepared_ = false;
     Surroundings surroundings_;
     /// Oldest first.
     std::vector<Running> running_;

@@ -22,7 +22,7 @@ constexpr std::int64_t ending_allowance_ms = 3000;
 
 /// Those above the files that lack this side.
 std::set<std::string> foldersOfFilesWithout(const workspace::Drift& drift,
-                                            std::optional<workspace::StoredFile> workspace::FileRecord::*side) {
+                                            std::optional<workspace::StoredFile> workspace::FileRecord::* side) {
     std::set<std::string> folders;
     for (const auto& [path, file] : drift.files)
         if (!(file.*side))
@@ -58,7 +58,7 @@ void Timeline::creditRunning(workspace::Drift drift) {
 }
 
 void Timeline::prepareSnapshot() {
-    if (running_.empty())
+    if (running_.empty() && !std::exchange(snapshot_prepared_, true))
         look();
 }
 
@@ -82,7 +82,8 @@ workspace::Listing Timeline::beginCommand(const Warrant& warrant) {
 }
 
 std::optional<Change> Timeline::endCommand(const std::string& request, std::optional<int> exit_code) {
-    const auto found = std::ranges::find(running_, request, [](const Running& one) { return one.change.consent.request; });
+    const auto found =
+        std::ranges::find(running_, request, [](const Running& one) { return one.change.consent.request; });
     Running running = std::move(*found);
     running_.erase(found);
     running.change.exit_code = exit_code;
@@ -132,10 +133,9 @@ std::optional<Change> Timeline::recordCommand(Running running) {
 void Timeline::recoverCommands() {
     std::vector<std::pair<Change, std::int64_t>> cut_off;
     store_.now([&](store::Database& database) {
-        database.query("SELECT running, deadline_ms FROM open_requests WHERE running IS NOT NULL", {},
-                       [&](const store::Row& row) {
-                           cut_off.emplace_back(*fromJsonText<Change>(row.view(0)), row.integer(1));
-                       });
+        database.query(
+            "SELECT running, deadline_ms FROM open_requests WHERE running IS NOT NULL", {},
+            [&](const store::Row& row) { cut_off.emplace_back(*fromJsonText<Change>(row.view(0)), row.integer(1)); });
     });
     for (auto& [change, deadline_ms] : cut_off) {
         change.outcome_unknown = true;

@@ -13,6 +13,7 @@ namespace slop::platform {
 namespace {
 
 int signal_pipe[2] = {-1, -1};
+pid_t signal_listener = 0;
 std::atomic<bool> signalled{false};
 std::vector<std::pair<QPointer<QObject>, std::function<void()>>> signal_owners;
 
@@ -23,7 +24,8 @@ void dieOf(int number) {
 
 void noteSignal(int number) {
     const auto byte = static_cast<char>(number);
-    if (signalled.exchange(true) || ::write(signal_pipe[1], &byte, 1) != 1)
+    // A child has this handler, and our pipe, until it has become another program.
+    if (::getpid() != signal_listener || signalled.exchange(true) || ::write(signal_pipe[1], &byte, 1) != 1)
         dieOf(number);
 }
 
@@ -44,6 +46,7 @@ void onTerminationSignal(QObject* owner, std::function<void()> action) {
     signal_owners.emplace_back(owner, std::move(action));
     if (signal_pipe[0] >= 0 || ::pipe(signal_pipe) != 0)
         return;
+    signal_listener = ::getpid();
     for (const int end : signal_pipe)
         ::fcntl(end, F_SETFD, FD_CLOEXEC);
     auto* notifier = new QSocketNotifier(signal_pipe[0], QSocketNotifier::Read, QCoreApplication::instance());

@@ -72,8 +72,9 @@ bool confine(const Options& options) {
         rules.push_back({path, false});
     for (const char* path : options.writable)
         rules.push_back({path, true});
-    return options.confine.empty() ||
-           (applyLandlock(rules) && (options.confine == "scope" || forbidSockets(options.confine == "online")));
+    if (options.confine.empty() || options.confine == "scope")
+        return options.confine.empty() || applyLandlock({});
+    return applyLandlock(rules) && dropCapabilities() && forbidSockets(options.confine == "online");
 }
 
 void signalTree(pid_t, int number) {

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <iterator>
 #include <linux/audit.h>
+#include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
@@ -61,6 +62,13 @@ inline bool applyLandlock(const std::vector<PathRule>& rules) {
         applied = applied && allowPath(ruleset, rule.path, rule.write ? write : read);
     return applied && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
+}
+
+/// With its capabilities, root could read another process's environment past Landlock.
+inline bool dropCapabilities() {
+    __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+    __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
+    return syscall(SYS_capset, &header, none) == 0;
 }
 
 /// Landlock does not govern UDP or a connection to a Unix socket, such as D-Bus, so no such socket may be made.

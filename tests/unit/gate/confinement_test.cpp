@@ -4,6 +4,8 @@
 #include <QLocalServer>
 #include <QProcess>
 #include <QStandardPaths>
+#include <pwd.h>
+#include <unistd.h>
 
 namespace slop::test {
 
@@ -43,7 +45,7 @@ private slots:
         row("cat $XDG_DATA_HOME/manual-slop/projects/*/store.sqlite", false);
         row("cat $XDG_RUNTIME_DIR/file", false);
         row("cat ~/connection.json", false);
-        row("cat /proc/$TEST_PID/environ", false);
+        row("head -c 1 /proc/$TEST_PID/environ", false);
         row("touch .git/hook", false, true);
         row("mv .git old", false, true);
         row("touch nested/.git/hook", false, true);
@@ -60,9 +62,17 @@ private slots:
         NEEDS_CONFINEMENT();
         if (needs_bubblewrap)
             NEEDS_BUBBLEWRAP();
-        Bench bench({{"a", "a"}, {".git/HEAD", "h"}, {".gitignore", ".env\n"}, {".env", "A=1"}, {"nested/.env", "A=1"},
-                     {"nested/code", "c"}, {"nested/.git/HEAD", "h"}, {"../home/notes", "n"}, {"../home/.ssh/id_test", "k"},
-                     {"../home/connection.json", "t"}, {"../run/file", "t"},
+        Bench bench({{"a", "a"},
+                     {".git/HEAD", "h"},
+                     {".gitignore", ".env\n"},
+                     {".env", "A=1"},
+                     {"nested/.env", "A=1"},
+                     {"nested/code", "c"},
+                     {"nested/.git/HEAD", "h"},
+                     {"../home/notes", "n"},
+                     {"../home/.ssh/id_test", "k"},
+                     {"../home/connection.json", "t"},
+                     {"../run/file", "t"},
                      {"../home/.npmrc", "registry=x\n//x/:_authToken=secret\n"}},
                     "[commands]\nwritable = ['~/allowed']\n");
         platform::hideFromConfined(bench.home() / "connection.json");
@@ -155,7 +165,11 @@ private slots:
         QFETCH(QByteArray, script);
         QFETCH(QByteArray, changes);
         NEEDS_CONFINEMENT();
-        Bench bench({{"a", "a\n"}, {"d/b", "b\n"}, {".gitignore", "*.o\nout/\n"}, {"out/built", "x"}, {".env", "A=1"},
+        Bench bench({{"a", "a\n"},
+                     {"d/b", "b\n"},
+                     {".gitignore", "*.o\nout/\n"},
+                     {"out/built", "x"},
+                     {".env", "A=1"},
                      {"../home/allowed/old", ""}},
                     "[commands]\nwritable = ['~/allowed']\n");
         const Tree before = bench.tree();
@@ -208,7 +222,8 @@ private slots:
     void ordinaryBuildsWork_data() {
         QTest::addColumn<QString>("program");
         QTest::addColumn<QByteArray>("script");
-        QTest::newRow("cmake") << "cmake" << QByteArray("cmake -B build && cmake --build build && ctest --test-dir build");
+        QTest::newRow("cmake") << "cmake"
+                               << QByteArray("cmake -B build && cmake --build build && ctest --test-dir build");
         QTest::newRow("pytest") << "pytest" << QByteArray("pytest -q test_a.py");
         QTest::newRow("npm") << "npm" << QByteArray("npm install --no-audit && npm test");
         QTest::newRow("cargo") << "cargo" << QByteArray("cargo test");
@@ -219,7 +234,9 @@ private slots:
         QFETCH(QByteArray, script);
         if (!qEnvironmentVariableIsSet("SLOP_TEST_TOOLCHAINS") || QStandardPaths::findExecutable(program).isEmpty())
             QSKIP("Set SLOP_TEST_TOOLCHAINS to try the build tools that are installed.");
-        const QByteArray real_home = qgetenv("HOME");
+        // The scratch home folder has no Rust toolchain.
+        if (!qEnvironmentVariableIsSet("RUSTUP_HOME"))
+            qputenv("RUSTUP_HOME", QByteArray(::getpwuid(::getuid())->pw_dir) + "/.rustup");
         Bench bench({{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a C)\nadd_executable(a a.c)\n"
                                         "enable_testing()\nadd_test(a a)\n"},
                      {"a.c", "int main(void) { return 0; }\n"},
@@ -230,8 +247,6 @@ private slots:
                      {"go/go.mod", "module a\n"},
                      {"go/a_test.go", "package a\nimport \"testing\"\nfunc TestA(t *testing.T) { t.TempDir() }\n"},
                      {".gitignore", "build\ntarget\n"}});
-        // Toolchains are found through the real home folder.
-        qputenv("HOME", real_home);
         gate::Outcome outcome = bench.run(shell(script.toStdString()));
         QVERIFY2(outcome.exit_code == 0, outcome.report.c_str());
         if (platform::confinementSupport().confiner != platform::Confiner::Bubblewrap)

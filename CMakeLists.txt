@@ -3,19 +3,23 @@ project(ManualSlop VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SLOP_WERROR "Treat compiler warnings as errors" OFF)
 option(SLOP_PRECOMPILE_HEADERS "Share precompiled Qt and standard headers between targets" OFF)
+option(SLOP_PLUGINS_ONLY "Build only the SDK and the bundled plugins, which need no Qt" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network WebSockets Widgets)
-find_package(Boost 1.74 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(PkgConfig REQUIRED)
-
 add_subdirectory(sdk)
 add_subdirectory(plugins)
+if(SLOP_PLUGINS_ONLY)
+  return()
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network WebSockets Widgets)
+find_package(Boost 1.74 REQUIRED)
+find_package(PkgConfig REQUIRED)
 add_subdirectory(host)
 add_subdirectory(ui)
 add_subdirectory(packaging)

@@ -1,0 +1,1 @@
+complete -c mslop -a '(mslop complete (commandline -opc | string join " "))'

@@ -2,6 +2,7 @@
 
 #include "protocol/result.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -18,6 +19,7 @@ using Packet = std::vector<std::string>;
 using Length = std::uint32_t;
 
 constexpr Length max_packet_bytes = 256 << 20;
+constexpr Length first_piece_bytes = 64 << 10;
 constexpr Length max_fields = 5;
 constexpr std::string_view step_names[] = {"read", "plan", "invoke"};
 
@@ -52,9 +54,13 @@ Packet decode(Read read) {
     Packet packet(take_length(max_fields));
     Length room = max_packet_bytes;
     for (std::string& field : packet) {
-        field.resize(take_length(room));
-        room -= static_cast<Length>(field.size());
-        read(std::span(field));
+        const Length length = take_length(room);
+        room -= length;
+        // Memory follows the bytes that arrive, not the length that is claimed.
+        for (std::size_t filled = 0; filled < length; filled = field.size()) {
+            field.resize(std::min<std::size_t>(length, 2 * filled + first_piece_bytes));
+            read(std::span(field).subspan(filled));
+        }
     }
     // Missing fields read as empty, so that neither side indexes past the end.
     packet.resize(max_fields);

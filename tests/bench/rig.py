@@ -7,6 +7,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,7 +92,9 @@ class Rig:
         with subprocess.Popen(command, env=self.env | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             try:
                 until(connection.exists)
-                yield App(process, json.loads(connection.read_text()))
+                app = App(process, json.loads(connection.read_text()))
+                with contextlib.closing(app.http):
+                    yield app
             finally:
                 process.terminate()
 
@@ -109,12 +112,13 @@ class App:
         assert response.status < 300, answer
         return answer
 
-    def turn(self):
-        """Approves what is asked, granting scripts so that later ones run at once."""
+    def turn(self, decide=lambda asked: "approve"):
+        """Scripts that are approved are granted too, so that later ones run at once."""
         turn = self.call("/api/discussion/send", {"text": "go"})["turn"]
         while (status := self.call(f"/api/turns/{turn}"))["state"] == "running":
             for asked in self.call("/api/approvals")["approvals"]:
-                self.call(f"/api/approvals/{asked['id']}", {"decision": "approve", "digest": asked["digest"], "grant": True})
+                decision = {"decision": decide(asked), "digest": asked["digest"], "grant": "command" in asked}
+                self.call(f"/api/approvals/{asked['id']}", decision)
             time.sleep(0.05)
         assert status["state"] == "done", status
 
@@ -135,6 +139,15 @@ def until(condition, seconds=120):
 def peak_mib(process):
     lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
+
+
+def isolate():
+    """Starts this script again with no network but loopback, for other vendors' programs."""
+    if "SLOP_ISOLATED" not in os.environ:
+        namespaces = ["--net"] + ["--map-root-user"] * (os.geteuid() != 0)
+        command = ["unshare", *namespaces, sys.executable, "-B", *sys.argv]
+        os.execvpe("unshare", command, os.environ | {"SLOP_ISOLATED": "1"})
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
 
 
 def peer(name):

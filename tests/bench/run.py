@@ -11,7 +11,7 @@ sys.dont_write_bytecode = True
 import context_rows  # noqa: E402
 import turn_rows  # noqa: E402
 import window_rows  # noqa: E402
-from rig import BUILD, Rig  # noqa: E402
+from rig import BUILD, Rig, isolate  # noqa: E402
 
 
 def api(rig):
@@ -26,11 +26,7 @@ GROUPS = {
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(GROUPS):
         sys.exit(f"Unknown: {', '.join(unknown)}. The groups are {', '.join(GROUPS)}.")
-    # Peers run with no network but loopback, and with none of the user's variables.
-    if "SLOP_BENCH_ISOLATED" not in os.environ:
-        namespaces = ["--net"] + ["--map-root-user"] * (os.geteuid() != 0)
-        os.execvpe("unshare", ["unshare", *namespaces, sys.executable, *sys.argv], os.environ | {"SLOP_BENCH_ISOLATED": "1"})
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    isolate()
     with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
         shared = Rig(Path(scratch), rounds=int(os.environ.get("SLOP_BENCH_ROUNDS", "3")))
         print("| Work | Manual Slop | Peer | Peer / ours |\n|---|---|---|---|")

@@ -3,6 +3,7 @@
 #include "agent/acp/messages.h"
 #include "agent/models/models.h"
 #include "agent/tools/toolbox.h"
+#include "gate/command_terms.h"
 #include "gate/gate.h"
 #include "workspace/private_copy.h"
 
@@ -93,7 +94,9 @@ void AgentTurn::makeCopy() {
 }
 
 void AgentTurn::launch() {
-    program_ = std::make_unique<rpc::Child>(agentProcess(profile_, copy_->workspace()->root()));
+    platform::ProcessSpec process = agentProcess(profile_, copy_->workspace()->root());
+    process.withhold_env = gate::keyVariables(engine_.configuration().current()->user);
+    program_ = std::make_unique<rpc::Child>(std::move(process));
     program_->on_notification = [this](const std::string& method, const Json& params) {
         if (method == "session/update" && !end_)
             onUpdate(params.at("update"));

@@ -1,5 +1,6 @@
 #include "agent/mcp/servers.h"
 
+#include "gate/command_terms.h"
 #include "platform/hash.h"
 #include "protocol/projects.h"
 
@@ -84,7 +85,7 @@ void McpServers::connectTo(const std::string& name) {
     server.info.state = McpState::Starting;
     retire(server.session);
     const Result<> started = attempt([&] {
-        server.session = new McpSession(server.settings, project_);
+        server.session = new McpSession(server.settings, project_, gate::keyVariables(configuration_.current()->user));
         server.session->setParent(this);
         server.session->on_tools_changed = [this, name, session = server.session.data()](const auto& listed) {
             platform::post(this, [=, this] {

@@ -16,6 +16,7 @@ constexpr std::array<std::string_view, 4> legacy_revisions{"2025-11-25", "2025-0
 constexpr auto discover_patience = 2s;
 constexpr auto cancel_check = 100ms;
 constexpr double default_timeout_s = 120;
+constexpr int unsupported_revision = -32022;
 constexpr int max_tool_pages = 100;
 constexpr int max_call_resumptions = 10;
 
@@ -40,12 +41,14 @@ std::string contentText(const Json& result) {
     return text.empty() && result.contains("structuredContent") ? dumpJson(result.at("structuredContent")) : text;
 }
 
-platform::ProcessSpec serverProcess(const McpServerSettings& settings, const fs::path& project) {
+platform::ProcessSpec serverProcess(const McpServerSettings& settings, const fs::path& project,
+                                    std::vector<std::string> keys) {
     // Not started in the project, where a launcher such as npx would run the project's own packages and settings.
     platform::ProcessSpec spec{.directory = platform::toPath(QDir::homePath()), .environment = settings.env};
     for (const std::string& word : settings.command)
         spec.command.push_back(
             QString::fromStdString(word).replace("{project}", platform::toQString(project)).toStdString());
+    spec.withhold_env = std::move(keys);
     if (settings.token_env)
         spec.pass_env = {*settings.token_env};
     return spec;
@@ -53,14 +56,14 @@ platform::ProcessSpec serverProcess(const McpServerSettings& settings, const fs:
 
 } // namespace
 
-McpSession::McpSession(const McpServerSettings& settings, const fs::path& project)
+McpSession::McpSession(const McpServerSettings& settings, const fs::path& project, std::vector<std::string> keys)
     : timeout_(static_cast<std::int64_t>(1000 * settings.timeout_s.value_or(default_timeout_s))) {
     if (settings.url) {
         const QString token = qEnvironmentVariable(settings.token_env.value_or("").c_str());
         peer_.reset(http_ = new McpHttpPeer(*settings.url, token.toStdString()));
         broken_ = [this] { return http_->sessionExpired(); };
     } else if (!settings.command.empty()) {
-        auto child = std::make_unique<rpc::Child>(serverProcess(settings, project));
+        auto child = std::make_unique<rpc::Child>(serverProcess(settings, project, std::move(keys)));
         broken_ = [child = child.get()] { return child->gone().has_value(); };
         peer_ = std::move(child);
     } else {
@@ -133,7 +136,9 @@ void McpSession::open(Done<std::vector<McpTool>> done) {
     QTimer::singleShot(discover_patience, this, fall_back);
     ask("server/discover", Json::object(), [settle, fall_back](const rpc::Answer& answer) {
         const Result<std::string> revision = attempt([&] {
-            const Json& versions = resultOf(answer).at("supportedVersions");
+            const bool refused = answer.fault && answer.fault->code == unsupported_revision;
+            const Json& versions =
+                refused ? answer.fault->data.at("supported") : resultOf(answer).at("supportedVersions");
             if (std::ranges::count(versions, Json(modern_revision)) == 0)
                 throw Failure(ErrorCode::Unavailable, "It speaks only MCP " + dumpJson(versions) + ".");
             return std::string(modern_revision);

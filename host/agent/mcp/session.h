@@ -18,7 +18,8 @@ struct McpTool {
 /// One connection to an MCP server, in the current revision or, if it does not know that, an earlier one.
 class McpSession : public QObject {
 public:
-    McpSession(const McpServerSettings& settings, const fs::path& project);
+    /// A server's process gets none of `keys`, the variables that hold the user's keys, but its own.
+    McpSession(const McpServerSettings& settings, const fs::path& project, std::vector<std::string> keys);
 
     /// Settles the revision, then lists the tools.
     void open(Done<std::vector<McpTool>> done);

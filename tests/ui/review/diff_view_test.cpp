@@ -41,6 +41,12 @@ private slots:
         QCOMPARE(shownLines({"a", "x\n", "x"}), QStringList({"x", "x", "No newline at the end of the new text"}));
     }
 
+    void onlySuspectCharactersAreCounted() {
+        QCOMPARE(pickableSections({{"a", {}, "\xEF\xBB\xBFx\r\ny\r\n"}}).front().hidden_characters, 0);
+        QCOMPARE(pickableSections({{"a", {}, "x\ry\n\xEF\xBB\xBF\n"}}).front().hidden_characters, 2);
+        QCOMPARE(pickableSections({{"a\xE2\x80\xAE\n", {}, "x\n"}}).front().name, "a‹U+202E›‹U+000A›");
+    }
+
     void aHunkNamesWhatItIsIn() {
         const auto heading = [](const std::string& above, const std::string& indent) {
             const DiffSection section =
@@ -138,11 +144,15 @@ private slots:
         QCOMPARE(asked.size(), 2);
     }
 
+    void openingTenThousandLines_data() {
+        QTest::addColumn<QByteArray>("ending");
+        QTest::newRow("ASCII") << QByteArray(" = compute(first_argument, second_argument) + offset\n");
+        QTest::newRow("Cyrillic") << QByteArray(" = вычислить(первый_аргумент, второй_аргумент) + сдвиг\n");
+    }
     void openingTenThousandLines() {
-        std::set<int> changed;
-        for (int line = 1; line <= 5000; ++line)
-            changed.insert(line);
-        const FileDiff diff = workspace::diffFile({"a.py", numberedLines(5000), numberedLines(5000, changed)});
+        QFETCH(QByteArray, ending);
+        const FileDiff diff = workspace::diffFile({"a.py", numberedLines(5000, {}, " " + ending.toStdString()),
+                                                   numberedLines(5000, {}, ending.toStdString())});
         QBENCHMARK {
             DiffPane pane(client_);
             pane.setSections(fileSections({diff}));

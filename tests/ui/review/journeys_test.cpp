@@ -183,6 +183,26 @@ private slots:
         QVERIFY(call(bench.window->bus(), ListGrants{}).grants.empty());
     }
 
+    void aHinderedCommandIsOfferedTheWiderRun() {
+        Bench bench;
+        const std::string script = "mkdir \"$HOME/outside\"";
+        bench.proposeScript(script);
+        if (bench.pending().front().command->confinement == "unconfined")
+            QSKIP("This system offers no confinement.");
+        QVERIFY_CONTAINS(bench.label("terms"), "Not covered by undo: ");
+        QVERIFY(!bench.visible("request_banner"));
+        bench.click("approve");
+        bench.awaitOutcomes(1);
+        QVERIFY(!fs::exists(bench.scratch.home() / "outside"));
+
+        bench.proposeScript(script);
+        QVERIFY(bench.find<ui::Banner>("request_banner")->text().endsWith("You can allow more below."));
+        bench.click("run_unconfined");
+        bench.click("approve");
+        bench.awaitOutcomes(2);
+        QVERIFY(fs::exists(bench.scratch.home() / "outside"));
+    }
+
     void amendInTheUsersEditorFromThePickedHunks() {
         Bench bench({{"a.txt", numberedLines(40)}}, {}, "editor = 'sed -i s/changed/edited/ {file}'\n");
         bench.propose(std::vector<FileChange>{{"a.txt", numberedLines(40), numberedLines(40, {2, 30})}});

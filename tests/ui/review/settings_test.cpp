@@ -1,5 +1,6 @@
 #include "bench.h"
 #include "models/settings/setting_field.h"
+#include "protocol/models.h"
 #include "protocol/plugins.h"
 #include "widgets/common/commands.h"
 #include "widgets/common/notices.h"
@@ -163,6 +164,27 @@ private slots:
         QVERIFY_CONTAINS(userFile(bench), "t0p");
     }
 
+    void aKeyGoesToTheKeychainOnceItsAddressIsSaved() {
+        Bus bus;
+        QObject host;
+        std::vector<std::string> sent;
+        bus.answer<ListProviders>(
+            &host, [](const ListProviders&) { return ListProviders::Reply{{{"work", "Work", "openai"}}}; });
+        bus.answer<GetSettings>(&host, [](const GetSettings&) { return Settings{}; });
+        bus.answer<ChangeSettings>(
+            &host, [&](const ChangeSettings& change) { sent.push_back(dumpJson(toJson(change.edits))); });
+        bus.answer<StoreKey>(&host, [&](const StoreKey& command) { sent.push_back(command.key); });
+        const std::unique_ptr<QWidget> page(ui::settings_pages::providers({bus, Principal::Human}));
+        page->show();
+        page->findChild<QLineEdit*>("providers.work.base_url")->setText("address");
+        auto* key = page->findChild<QLineEdit*>("provider_key");
+        key->setText(" pasted ");
+        QTest::keyClick(key, Qt::Key_Return);
+        QCOMPARE(sent, (std::vector<std::string>{
+                           "[{\"key\":[\"providers\",\"work\",\"base_url\"],\"value\":\"address\"}]", "pasted"}));
+        QCOMPARE(key->text(), "");
+    }
+
     void aThirdPartyPluginIsEnabledOnlyAfterItsPermissionsAreShown() {
         Bus bus;
         QObject host;
@@ -195,8 +217,9 @@ private slots:
         showSettings(bench, {});
         auto* pages = bench.find<QListWidget>("settings_pages");
         for (int row = 0; row < pages->count(); ++row) {
+            pages->setFocus();
             pages->setCurrentRow(row);
-            for (int field = 0; field < 8; ++field)
+            for (int field = 0; field < 4; ++field)
                 bench.press(Qt::Key_Tab);
             bench.window->screenshot(QString("settings-%1").arg(row), bench.find("settings_dialog"));
         }

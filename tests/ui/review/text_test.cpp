@@ -48,6 +48,7 @@ private slots:
         QTest::newRow("tag") << QByteArray("\xF3\xA0\x81\x81") << "‹U+E0041›" << 1;
         QTest::newRow("selector") << QByteArray("x\xEF\xB8\x8F") << "x‹U+FE0F›" << 1;
         QTest::newRow("byte order mark") << QByteArray("\xEF\xBB\xBFx") << "‹U+FEFF›x" << 1;
+        QTest::newRow("overlong") << QByteArray("\xC0\xAF") << "‹0xC0›‹0xAF›" << 2;
         QTest::newRow("Latin-1") << QByteArray("caf\xE9 x") << "caf‹0xE9› x" << 1;
     }
     void spellsOutWhatCannotBeSeen() {

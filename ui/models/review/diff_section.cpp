@@ -14,15 +14,22 @@ std::string_view takeTextLine(std::string_view& text) {
     return line;
 }
 
-QString fileTitle(const FileDiff& file) {
-    QString title = visibleText(file.path);
-    if (file.moved_from)
-        title = visibleText(*file.moved_from) + " → " + title;
+std::string fileTitle(const FileDiff& file) {
+    QString details;
     if (file.status == FileStatus::Added)
-        title += "  " + DiffSection::tr("(new file)");
+        details += "  " + DiffSection::tr("(new file)");
     if (file.status == FileStatus::Deleted)
-        title += "  " + DiffSection::tr("(deleted)");
-    return file.added + file.removed > 0 ? title + "  " + lineCountsText(file.added, file.removed) : title;
+        details += "  " + DiffSection::tr("(deleted)");
+    if (file.added + file.removed > 0)
+        details += "  " + lineCountsText(file.added, file.removed);
+    return (file.moved_from ? *file.moved_from + " → " : "") + file.path + details.toStdString();
+}
+
+/// A file's own byte order mark and line ends are spelled out too, but are no cause for alarm.
+int suspectCharacters(std::string_view text, int number) {
+    if (number == 1 && text.starts_with(byte_order_mark))
+        text.remove_prefix(byte_order_mark.size());
+    return hiddenCharacterCount(text) - (text.ends_with('\r') ? 1 : 0);
 }
 
 /// The nearest line above a hunk that is indented less than its first change: usually the function that it is in.
@@ -49,8 +56,12 @@ QString enclosingLine(const std::vector<std::string_view>& old_lines, const Hunk
 }
 
 QString hunkTitle(const FileDiff& file, const Hunk& hunk) {
+    if (file.binary)
+        return DiffSection::tr("Binary content, not shown: %1 → %2 bytes")
+            .arg(file.before ? file.before->size() : 0)
+            .arg(file.after ? file.after->size() : 0);
     if (hunk.rows.empty())
-        return file.binary ? DiffSection::tr("Binary content, not shown") : DiffSection::tr("No lines change");
+        return DiffSection::tr("No lines change");
     return QString("@@ -%1,%2 +%3,%4 @@")
         .arg(hunk.old_start)
         .arg(hunk.old_lines)
@@ -83,15 +94,19 @@ std::vector<HighlightSpan> SyntaxMap::spansOfLine(int number) const {
     return found;
 }
 
-DiffSection::DiffSection(std::shared_ptr<const FileDiff> diff, const QString& note)
-    : name(visibleText(diff->path)), file(std::move(diff)), language(file->binary ? "" : file->path) {
+DiffSection::DiffSection(std::shared_ptr<const FileDiff> diff, bool amended)
+    : name(showLine(diff->path).text),
+      file(std::move(diff)),
+      language(file->binary ? "" : file->path),
+      amended(amended) {
     if (file->before)
         source[OldSide] = *file->before;
     if (file->after)
         source[NewSide] = *file->after;
-    addHeading(LineKind::Title, fileTitle(*file));
-    if (!note.isEmpty())
-        addHeading(LineKind::Note, note);
+    addLine({LineKind::Title, keep(fileTitle(*file))});
+    hidden_characters = hiddenCharacterCount(file->path);
+    if (amended)
+        addHeading(LineKind::Note, tr("Edited by you. It lands exactly as shown."));
     for (const Flag& flag : file->flags)
         addHeading(LineKind::Warning, QString::fromStdString(flag.text));
     const bool crlf = keepsCrlf(*file);
@@ -111,7 +126,7 @@ DiffSection::DiffSection(const QString& title, std::string text, std::string lan
     addHeading(LineKind::Title, title);
     int number = 0;
     for (std::string_view rest = source[NewSide]; !rest.empty();)
-        lines.push_back({LineKind::Plain, takeTextLine(rest), {0, ++number}});
+        addLine({LineKind::Plain, takeTextLine(rest), {0, ++number}});
     hidden_characters = hiddenCharacterCount(source[NewSide]);
 }
 
@@ -119,8 +134,13 @@ std::string_view DiffSection::keep(std::string text) {
     return *texts_.emplace_back(std::make_shared<const std::string>(std::move(text)));
 }
 
+void DiffSection::addLine(DiffLine line) {
+    line.cells = cellCount(line.text);
+    lines.push_back(line);
+}
+
 void DiffSection::addHeading(LineKind kind, const QString& text, std::optional<int> hunk) {
-    lines.push_back({kind, keep(text.toStdString()), {}, hunk});
+    addLine({kind, keep(text.toStdString()), {}, hunk});
 }
 
 void DiffSection::addRows(const Hunk& hunk, bool crlf) {
@@ -132,9 +152,9 @@ void DiffSection::addRows(const Hunk& hunk, bool crlf) {
         const LineKind kind = row.kind == RowKind::Added     ? LineKind::Added
                               : row.kind == RowKind::Removed ? LineKind::Removed
                                                              : LineKind::Context;
-        lines.push_back({kind, text, {row.old_line, row.new_line}, hunk.id});
+        addLine({kind, text, {row.old_line, row.new_line}, hunk.id});
         if (kind == LineKind::Added)
-            hidden_characters += hiddenCharacterCount(text);
+            hidden_characters += suspectCharacters(text, row.new_line);
         if (!ended && kind != LineKind::Context)
             addHeading(LineKind::Note,
                        kind == LineKind::Added ? tr("No newline at the end of the new text")

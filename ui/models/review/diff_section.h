@@ -23,6 +23,7 @@ struct DiffLine {
     std::optional<int> hunk;
     /// The line that replaces this one, or that this one replaces.
     int partner = -1;
+    int cells = 0;
 
     bool isHeading() const { return kind <= LineKind::HunkHeader; }
     DiffSide side() const { return kind == LineKind::Removed ? OldSide : NewSide; }
@@ -45,7 +46,7 @@ private:
 class DiffSection {
     Q_DECLARE_TR_FUNCTIONS(DiffSection)
 public:
-    DiffSection(std::shared_ptr<const FileDiff> diff, const QString& note = {});
+    explicit DiffSection(std::shared_ptr<const FileDiff> diff, bool amended = false);
     DiffSection(const QString& title, std::string text, std::string language = {});
 
     /// For a list of sections.
@@ -60,11 +61,14 @@ public:
     std::shared_ptr<std::array<SyntaxMap, 2>> syntax;
     /// Whether hunks can be left out.
     bool pickable = false;
-    /// In added and plain lines.
+    /// The reviewer has replaced the proposed text.
+    bool amended = false;
+    /// In the path, and in added and plain lines.
     int hidden_characters = 0;
 
 private:
     std::string_view keep(std::string text);
+    void addLine(DiffLine line);
     void addHeading(LineKind kind, const QString& text, std::optional<int> hunk = {});
     void addRows(const Hunk& hunk, bool crlf);
     void pairReplacedLines();

@@ -16,7 +16,7 @@ ReviewDraft::ReviewDraft(std::shared_ptr<const Approval> request)
 
 DiffSection ReviewDraft::fileSection(const FileDiff& file) const {
     if (const auto amended = amended_files.find(file.path); amended != amended_files.end())
-        return {amended->second, tr("Edited by you. It lands exactly as shown.")};
+        return DiffSection(amended->second, true);
     DiffSection section(std::shared_ptr<const FileDiff>(request_, &file));
     section.pickable = request_->kind == RequestKind::Files;
     return section;
@@ -71,10 +71,6 @@ bool ReviewDraft::canEdit(const DiffSection& section) const {
     if (!section.file)
         return request_->kind == RequestKind::Command;
     return request_->kind == RequestKind::Files && !section.file->binary && section.file->after;
-}
-
-bool ReviewDraft::isEdited(const DiffSection& section) const {
-    return amended_script || (section.file && amended_files.contains(section.file->path));
 }
 
 std::vector<int> ReviewDraft::takenHunks(const FileDiff& file) const {

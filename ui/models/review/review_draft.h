@@ -20,7 +20,6 @@ public:
     QStringList alerts(const std::vector<DiffSection>& sections) const;
 
     bool canEdit(const DiffSection& section) const;
-    bool isEdited(const DiffSection& section) const;
     std::string script() const { return amended_script.value_or(request_->script.value_or("")); }
     /// The ids of the hunks that are still in, of one file or of all that are not amended.
     std::vector<int> takenHunks(const FileDiff& file) const;

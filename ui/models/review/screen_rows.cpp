@@ -1,14 +1,12 @@
 #include "models/review/screen_rows.h"
 
-#include "models/review/visible_text.h"
-
 #include <algorithm>
 
 namespace slop::ui {
 namespace {
 
 int wrappedHeight(const DiffSection& section, int line, int columns) {
-    return line < 0 ? 1 : std::max(1, (cellCount(section.lines[line].text) + columns - 1) / columns);
+    return line < 0 ? 1 : std::max(1, (section.lines[line].cells + columns - 1) / columns);
 }
 
 ScreenRow splitRow(const DiffLine& line, int section, int index) {

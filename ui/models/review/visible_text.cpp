@@ -10,7 +10,6 @@ namespace {
 
 constexpr int tab_stop = 4;
 constexpr char32_t spelling_opener = U'‹';
-constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
 
 using CodeRange = std::pair<char32_t, char32_t>;
 /// Letters, marks and symbols that draw nothing.
@@ -27,10 +26,6 @@ bool inCodeRanges(char32_t code, std::span<const CodeRange> ranges) {
 
 bool isPlainAscii(char32_t code) {
     return (code >= ' ' && code <= '~') || code == '\t' || code == '\n';
-}
-
-bool isAllPlainAscii(std::string_view bytes) {
-    return std::ranges::all_of(bytes, [](unsigned char byte) { return isPlainAscii(byte); });
 }
 
 bool isHiddenCode(char32_t code, char32_t previous) {
@@ -52,6 +47,15 @@ struct SourceCharacter {
         const QString digits = QString::number(code, 16).toUpper();
         return is_utf8 ? "‹U+" + digits.rightJustified(4, '0') + "›" : "‹0x" + digits + "›";
     }
+    bool isSpelledInALine() const { return hidden || code == '\n'; }
+    /// The cells that it takes when it begins in this column.
+    int width(int column) const {
+        if (isSpelledInALine())
+            return int(spelling().size());
+        if (code < 0x80)
+            return code == '\t' ? tab_stop - column % tab_stop : 1;
+        return column > 0 && QChar::isMark(code) ? 0 : inCodeRanges(code, wide_codes) ? 2 : 1;
+    }
     void appendTo(QString& text) const { text += QStringView(QChar::fromUcs4(code)); }
 };
 
@@ -59,12 +63,16 @@ SourceCharacter characterAt(std::string_view bytes, std::size_t offset) {
     const auto lead = static_cast<unsigned char>(bytes[offset]);
     if (lead < 0x80)
         return {lead, offset};
-    const std::string_view piece = bytes.substr(offset, std::countl_one(lead));
-    // Qt would drop a leading byte order mark.
-    const QString decoded = piece == utf8_bom ? QString(QChar(QChar::ByteOrderMark)) : QString::fromUtf8(piece);
-    if (decoded.toStdString() != piece)
-        return {lead, offset, 1, false};
-    return {decoded.toUcs4().first(), offset, piece.size()};
+    // Qt's decoder neither tells offsets nor keeps a byte order mark.
+    constexpr char32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
+    const std::size_t size = std::countl_one(lead);
+    char32_t code = lead & (0x7F >> size);
+    std::size_t taken = 1;
+    for (; taken < size && offset + taken < bytes.size() && (bytes[offset + taken] & 0xC0) == 0x80; ++taken)
+        code = code << 6 | (bytes[offset + taken] & 0x3F);
+    const bool is_utf8 = size >= 2 && size <= 4 && taken == size && code >= least_code[size] &&
+                         code <= QChar::LastValidCodePoint && !QChar::isSurrogate(code);
+    return is_utf8 ? SourceCharacter{code, offset, size} : SourceCharacter{lead, offset, 1, false};
 }
 
 template <class Visit>
@@ -89,45 +97,31 @@ QString ShownLine::slice(std::size_t first, std::size_t end) const {
 ShownLine showLine(std::string_view bytes) {
     ShownLine line;
     forEachCharacter(bytes, [&](const SourceCharacter& character) {
-        const auto add_cell = [&] {
-            line.cells.push_back({int(line.text.size()), std::uint32_t(character.offset), character.hidden});
-        };
-        const auto add_cells = [&](const QString& pieces) {
-            for (const QChar piece : pieces) {
-                add_cell();
-                line.text += piece;
-            }
-        };
-        if (character.hidden || character.code == '\n')
-            return add_cells(character.spelling());
-        if (character.code == '\t')
-            return add_cells(QString(tab_stop - int(line.cells.size() % tab_stop), ' '));
-        if (line.cells.empty() || !QChar::isMark(character.code))
-            add_cell();
-        character.appendTo(line.text);
-        if (character.code > 0x7F && inCodeRanges(character.code, wide_codes))
-            add_cell();
+        const int start = int(line.text.size());
+        const int width = character.width(int(line.cells.size()));
+        const bool spelled = character.isSpelledInALine();
+        const bool is_one_glyph = !spelled && character.code != '\t';
+        if (is_one_glyph)
+            character.appendTo(line.text);
+        else
+            line.text += spelled ? character.spelling() : QString(width, ' ');
+        for (int cell = 0; cell < width; ++cell)
+            line.cells.push_back({is_one_glyph && cell > 0 ? int(line.text.size()) : start + cell,
+                                  std::uint32_t(character.offset), spelled});
     });
     return line;
 }
 
 int cellCount(std::string_view bytes) {
     int count = 0;
-    for (const char byte : bytes) {
-        if (byte >= ' ' && byte <= '~')
-            ++count;
-        else if (byte == '\t')
-            count += tab_stop - count % tab_stop;
-        else
-            return int(showLine(bytes).cells.size());
-    }
+    forEachCharacter(bytes, [&](const SourceCharacter& character) { count += character.width(count); });
     return count;
 }
 
 int hiddenCharacterCount(std::string_view bytes) {
     int count = 0;
-    if (!isAllPlainAscii(bytes))
-        forEachCharacter(bytes, [&](const SourceCharacter& character) { count += character.hidden; });
+
+    forEachCharacter(bytes, [&](const SourceCharacter& character) { count += character.hidden; });
     return count;
 }
 
@@ -149,9 +143,9 @@ bool endsLinesWithCrlf(std::string_view bytes) {
 }
 
 EditableText::EditableText(std::string_view bytes)
-    : has_bom_(bytes.starts_with(utf8_bom)),
+    : has_bom_(bytes.starts_with(byte_order_mark)),
       crlf_(endsLinesWithCrlf(bytes)),
-      text_(visibleText(bytes.substr(has_bom_ ? utf8_bom.size() : 0))) {
+      text_(visibleText(bytes.substr(has_bom_ ? byte_order_mark.size() : 0))) {
     if (crlf_)
         text_.replace("‹U+000D›\n", "\n");
 }
@@ -159,7 +153,7 @@ EditableText::EditableText(std::string_view bytes)
 std::string EditableText::bytes(const QString& edited) const {
     static const QRegularExpression spelling("‹(?:U\\+([0-9A-F]{4,6})|0x([0-9A-F]{2}))›");
     const QString text = crlf_ ? QString(edited).replace("\n", "\r\n") : edited;
-    std::string result(has_bom_ ? utf8_bom : "");
+    std::string result(has_bom_ ? byte_order_mark : "");
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& match : spelling.globalMatch(text)) {
         result += text.mid(copied, match.capturedStart() - copied).toStdString();

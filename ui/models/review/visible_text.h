@@ -10,6 +10,8 @@
 // as in ‹U+202E› and ‹0xE9›.
 namespace slop::ui {
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// One column of a monospaced grid.
 struct TextCell {
     /// Where its characters start in ShownLine::text. The second half of a wide character has none.

@@ -117,7 +117,7 @@ QString SettingField::text(const Settings& settings) const {
     for (const std::string& step : key)
         value = value.is_object() ? value.value(step, Json()) : Json();
     if (shape == FieldShape::Json)
-        return value.is_null() ? QString() : QString::fromStdString(dumpJson(value));
+        return value.empty() ? QString() : QString::fromStdString(dumpJson(value));
     if (!value.is_structured())
         return scalarText(value);
     QStringList items;

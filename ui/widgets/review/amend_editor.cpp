@@ -4,13 +4,37 @@
 
 #include <QFileInfo>
 #include <QKeyEvent>
+#include <QRegularExpression>
 #include <QSaveFile>
+#include <QTextBlock>
 
 namespace slop::ui {
 
+namespace {
+
+/// Enter keeps the indentation, and Tab indents as the text does.
+class IndentingEditor : public CodeView {
+public:
+    using CodeView::CodeView;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        static const QRegularExpression indentation("^[ \\t]*");
+        const QString before = textCursor().block().text().left(textCursor().positionInBlock());
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+            insertPlainText('\n' + indentation.match(before).captured());
+        else if (event->key() == Qt::Key_Tab)
+            insertPlainText(code().contains("\n\t") ? "\t" : "    ");
+        else
+            CodeView::keyPressEvent(event);
+    }
+};
+
+} // namespace
+
 AmendEditor::AmendEditor(const Client& client, const DiffSection& section, std::string_view bytes, int line,
                          std::function<void(std::optional<std::string>)> done)
-    : original_(bytes), code_(new CodeView(client)), done_(std::move(done)) {
+    : original_(bytes), code_(new IndentingEditor(client)), done_(std::move(done)) {
     code_->setObjectName("amend_editor");
     code_->setAccessibleName(section.name);
     code_->setReadOnly(false);

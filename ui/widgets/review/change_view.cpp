@@ -58,8 +58,12 @@ QStringList changeCaveats(const Change& change) {
 
 } // namespace
 
+QString scriptSummary(std::string_view script) {
+    return oneShortLine(QByteArray::fromStdString(std::string(script)).trimmed().replace('\n', " ↵ ").toStdString());
+}
+
 QString changeSummary(const Change& change) {
-    return change.script ? "$ " + oneShortLine(*change.script) : pathsText(change.paths);
+    return change.script ? "$ " + scriptSummary(*change.script) : pathsText(change.paths);
 }
 
 ChangeView::ChangeView(const Client& client)

@@ -20,6 +20,7 @@ private:
     std::int64_t shown_ = 0;
 };
 
+QString scriptSummary(std::string_view script);
 /// One line: a command's script, or the paths of an edit.
 QString changeSummary(const Change& change);
 

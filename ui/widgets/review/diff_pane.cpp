@@ -109,8 +109,12 @@ void DiffPane::listSections() {
     list_->clear();
     QList<QTreeWidgetItem*> items;
     for (const DiffSection& section : view_->sections()) {
-        const QString counts = section.file ? lineCountsText(section.file->added, section.file->removed) : QString();
+        const QString counts = section.file && !section.file->binary
+                                   ? lineCountsText(section.file->added, section.file->removed)
+                                   : QString();
         auto* item = items.emplace_back(new QTreeWidgetItem({section.name, counts}));
+        if (section.amended)
+            item->setIcon(0, theme::icon("pencil", theme::Colour::Accent));
         item->setToolTip(0, plainToolTip(section.name));
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         if (section.hidden_characters > 0 || (section.file && !section.file->flags.empty()))

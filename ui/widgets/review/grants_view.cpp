@@ -1,6 +1,7 @@
 #include "widgets/review/grants_view.h"
 
 #include "widgets/panel.h"
+#include "widgets/review/change_view.h"
 
 namespace slop::ui {
 namespace {
@@ -11,8 +12,7 @@ std::vector<ListTable<Grant>::Column> grantColumns() {
                : grant.network  ? GrantsView::tr("with the network")
                                 : GrantsView::tr("no network");
     };
-    return {{GrantsView::tr("Script"),
-             [](const Grant& grant) { return visibleText(grant.script.substr(0, 300)).simplified(); }},
+    return {{GrantsView::tr("Script"), [](const Grant& grant) { return scriptSummary(grant.script); }},
             {GrantsView::tr("For"), [](const Grant& grant) { return visibleText(grant.label).simplified().left(36); }},
             {GrantsView::tr("Terms"), terms},
             {GrantsView::tr("Runs"), [](const Grant& grant) { return QString::number(grant.uses); }, Qt::AlignRight},

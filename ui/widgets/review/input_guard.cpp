@@ -28,7 +28,20 @@ void InputGuard::hold(QWidget* typing_target) {
 }
 
 bool InputGuard::eventFilter(QObject* watched, QEvent* event) {
-    if (!watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != dialog_)
+    if (!watched->isWidgetType())
+        return false;
+    const bool in_dialog = static_cast<QWidget*>(watched)->window() == dialog_;
+    if (event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress) {
+        auto& key = *static_cast<QKeyEvent*>(event);
+        if (!key.isAutoRepeat())
+            key_in_dialog_ = in_dialog ? key.key() : 0;
+        // The key that closed the dialog must not go on repeating into the draft.
+        const bool swallowed = in_dialog ? filterKey(key) : key.isAutoRepeat() && key.key() == key_in_dialog_;
+        if (swallowed)
+            key.accept();
+        return swallowed;
+    }
+    if (!in_dialog)
         return false;
     switch (event->type()) {
     case QEvent::WindowActivate:
@@ -41,15 +54,13 @@ bool InputGuard::eventFilter(QObject* watched, QEvent* event) {
         if (holds())
             pause_.start();
         return false;
-    case QEvent::ShortcutOverride:
-    case QEvent::KeyPress:
-        return filterKey(*static_cast<QKeyEvent*>(event));
+
     default:
         return false;
     }
 }
 
-bool InputGuard::filterKey(QKeyEvent& key) {
+bool InputGuard::filterKey(const QKeyEvent& key) {
     const bool is_enter = key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter;
     const bool may_decide = key.modifiers().testFlag(Qt::AltModifier) && key.key() != Qt::Key_Alt;
     const bool is_stray = typing_target_ || (may_decide && key.isAutoRepeat());
@@ -60,7 +71,6 @@ bool InputGuard::filterKey(QKeyEvent& key) {
     // Enter could send a draft that the dialog now hides, and Escape could stop the turn.
     if (typing_target_ && key.type() == QEvent::KeyPress && !is_enter && key.key() != Qt::Key_Escape)
         QCoreApplication::sendEvent(typing_target_, std::unique_ptr<QKeyEvent>(key.clone()).get());
-    key.accept();
     return true;
 }
 

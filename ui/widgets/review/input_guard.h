@@ -25,11 +25,13 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    bool filterKey(QKeyEvent& key);
+    /// Answers whether the key is kept from the dialog.
+    bool filterKey(const QKeyEvent& key);
 
     QWidget* dialog_;
     QPointer<QWidget> typing_target_;
     QTimer pause_;
+    int key_in_dialog_ = 0;
 };
 
 } // namespace slop::ui

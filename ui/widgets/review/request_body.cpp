@@ -69,7 +69,7 @@ void RequestBody::showTools() {
         tool->setVisible(request.kind == RequestKind::Files || request.kind == RequestKind::Command);
         tool->setEnabled(section != nullptr);
     }
-    revert_->setVisible(section && draft_.isEdited(*section));
+    revert_->setVisible(section && (section->amended || draft_.amended_script));
     rehearse_->setVisible(request.command && request.command->can_rehearse);
     setCaption(rehearse_, live_output_ ? tr("Stop the re&hearsal") : tr("Re&hearse"),
                tr("Run it on a throwaway view of the project, with no network, and see what it would change."));

@@ -97,8 +97,9 @@ void TermsView::describeCommand(const CommandTerms& terms) {
         more << tr("Also writable: %1").arg(joinVisible(terms.writable, ", "));
         if (!terms.hidden.empty())
             more << tr("Hidden from it: %1").arg(joinVisible(terms.hidden, ", "));
-        lines << joinVisible(terms.caveats, " ");
     }
+    if (!draft_.unconfined)
+        lines << joinVisible(terms.caveats, " ");
     if (!terms.not_undoable.empty())
         lines << tr("Not covered by undo: %1").arg(joinVisible(terms.not_undoable, " "));
     lines.removeAll({});

@@ -56,6 +56,11 @@ std::vector<SettingField> tierFields() {
             {{"effort"}, Words::tr("Reasoning effort"), Choice, {}, {}, effort_choices},
             {{"context_budget"}, Words::tr("Context budget"), Integer, Words::tr("Tokens")},
             {{"tools"}, Words::tr("Tools"), Lines, Words::tr("The tier's usual tools"), Words::tr("One name a line.")},
+            {{"files"},
+             Words::tr("Context"),
+             FieldShape::Json,
+             R"(["docs/style.md", {"path": "src", "view": "outline"}])",
+             Words::tr("Files that this tier always gets.")},
             {{"prompt"}, Words::tr("Prompt"), Paragraphs, Words::tr("The tier's usual prompt")}};
 }
 

@@ -50,6 +50,8 @@ private:
             return tr("The key comes from %1.").arg(variable);
         case KeyState::Keychain:
             return tr("The key is in the system keychain.");
+        case KeyState::Memory:
+            return tr("There is no keychain here, so the key is kept until you quit.");
         case KeyState::Optional:
             return tr("No key; this server may need none.");
         default:
@@ -65,7 +67,7 @@ private:
             const bool known = provider != reply->providers.end();
             state_->setText(known ? stateText(*provider) : tr("Choose a plugin and save."));
             state_->setInk(known && provider->error ? theme::Colour::Danger : theme::Colour::Muted);
-            forget_->setVisible(known && provider->key == KeyState::Keychain);
+            forget_->setVisible(known && (provider->key == KeyState::Keychain || provider->key == KeyState::Memory));
         });
     }
 
@@ -103,7 +105,7 @@ public:
         for (const ProviderInfo& provider : providers) {
             if (!provider.error && !plugins_.contains(QString::fromStdString(provider.plugin)))
                 plugins_ << QString::fromStdString(provider.plugin);
-            const bool has_key = provider.key == KeyState::Environment || provider.key == KeyState::Keychain;
+            const bool has_key = provider.key != KeyState::Missing && provider.key != KeyState::Optional;
             const QString name = QString::fromStdString(provider.configured ? provider.name : provider.label);
             listed.push_back({provider.name, has_key ? name + "  ✓" : name, provider.configured,
                               [this, provider] { return form(provider); }, provider.plugin});

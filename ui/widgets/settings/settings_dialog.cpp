@@ -19,7 +19,7 @@ public:
         setWindowTitle(tr("Settings"));
         list_->setObjectName("settings_pages");
         list_->setAccessibleName(tr("Pages"));
-        list_->setFixedWidth(176);
+        list_->setFixedWidth(192);
         list_->setIconSize({theme::icon_size, theme::icon_size});
         for (const Page& page : pages_)
             (new QListWidgetItem(theme::icon(page.icon), page.title, list_))
@@ -28,6 +28,7 @@ public:
         title_->setFont(theme::headingFont());
         problems_->setObjectName("settings_banner");
 
+        QPushButton* closer = makeButton(tr("Close"), [this] { close(); });
         QVBoxLayout* right = makeColumn({title_, summary_, problems_});
         right->addSpacing(theme::tight);
         right->addWidget(stack_, 1);
@@ -35,9 +36,12 @@ public:
         body->addLayout(right, 1);
         QVBoxLayout* column = makeColumn({}, theme::margin, theme::margin);
         column->addLayout(body, 1);
-        column->addLayout(makeRow({makeButton(tr("Open config.toml"), [this] { openFile(user_file_); }), open_project_,
-                                   nullptr, makeButton(tr("Close"), [this] { close(); })}));
+        column->addLayout(makeRow(
+            {makeButton(tr("Open config.toml"), [this] { openFile(user_file_); }), open_project_, nullptr, closer}));
         setLayout(column);
+        // Pages join the focus chain at its end, so the list goes there too.
+        setTabOrder(closer, list_);
+        list_->setFocus();
         resize(QSize(1000, 680).boundedTo(parent->size() * 0.95));
         (new Reloader(this, [this] { reload(); }))->follow<SettingsChanged>(client_);
     }

@@ -14,8 +14,16 @@ const char* readRest(void* payload, std::uint32_t at, TSPoint, std::uint32_t* le
     return rest.data();
 }
 
+/// On some broken input, error recovery goes round in circles.
+struct Patience {
+    /// The parser checks every hundred steps, and real code takes under one step a byte.
+    std::size_t checks_left = 0;
+    QDeadlineTimer deadline{10'000};
+};
+
 bool isOverdue(TSParseState* state) {
-    return static_cast<const QDeadlineTimer*>(state->payload)->hasExpired();
+    auto& patience = *static_cast<Patience*>(state->payload);
+    return patience.checks_left-- == 0 || patience.deadline.hasExpired();
 }
 
 } // namespace
@@ -27,15 +35,15 @@ void requireParsableSize(std::uint64_t size) {
 
 Tree::Tree(const TSLanguage* grammar, std::string_view text) {
     requireParsableSize(text.size());
-    QDeadlineTimer deadline(10'000);
+    Patience patience{1000 + text.size() / 2};
     const Arena::Scope scope(arena_);
     TSParser* parser = ts_parser_new();
     ts_parser_set_language(parser, grammar);
     tree_ = ts_parser_parse_with_options(parser, nullptr, {&text, readRest, TSInputEncodingUTF8, nullptr},
-                                         {&deadline, isOverdue});
+                                         {&patience, isOverdue});
     ts_parser_delete(parser);
     if (!tree_)
-        throw Failure(ErrorCode::TooLarge, "The file takes more than ten seconds to parse.");
+        throw Failure(ErrorCode::TooLarge, "The parser cannot get through this file. Use it as text.");
 }
 
 } // namespace slop::syntax

@@ -12,7 +12,7 @@ void requireParsableSize(std::uint64_t size);
 
 class Tree {
 public:
-    /// Throws TooLarge if the text is too long or takes the parser more than ten seconds.
+    /// Throws TooLarge if the text is too long or the parser does not get through it.
     Tree(const TSLanguage* grammar, std::string_view text);
     TSNode root() const { return ts_tree_root_node(tree_); }
 

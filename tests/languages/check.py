@@ -51,11 +51,16 @@ def is_declaration(tag: dict[str, Any]) -> bool:
 def ctags_definitions(paths: list[str]) -> dict[str, list[Definition]]:
     command = ["ctags", "--output-format=json", "--fields=NFPnKs", "--kinds-C=+p", "--kinds-C++=+p", "--sort=no"]
     command += ["--map-C++=+.tcc", "--map-C++=+([a-z_]*[a-z_][a-z_][a-z_][a-z_])", "--map-TypeScript=+.tsx", "-L", "-"]
-    output = subprocess.run(command, input="\n".join(paths), capture_output=True, text=True, errors="replace").stdout
+    output = subprocess.check_output(command, input="\n".join(paths), text=True, errors="replace")
     found = defaultdict(list)
     for tag in map(json.loads, filter(None, output.split("\n"))):
         anonymous = re.match("__anon|Anonymous|anonymous", tag["name"])
-        if tag["kind"] not in OTHER_KINDS and tag.get("scopeKind") not in BODY_KINDS and not anonymous and is_declaration(tag):
+        if (
+            tag["kind"] not in OTHER_KINDS
+            and tag.get("scopeKind") not in BODY_KINDS
+            and not anonymous
+            and is_declaration(tag)
+        ):
             found[tag["path"]].append(Definition(tag["name"], tag["line"]))
     return found
 

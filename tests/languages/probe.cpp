@@ -56,7 +56,8 @@ std::string editOutcome(const Definitions& definitions, const Symbol& symbol, bo
 Json probe(const Languages& languages, const std::string& path) {
     std::ifstream file(path, std::ios::binary);
     const std::string text(std::istreambuf_iterator<char>(file), {});
-    const Language& language = languages.require(path.find('.', path.rfind('/')) == path.npos ? path + ".h" : path);
+    // The C++ standard library's headers have no extension.
+    const Language& language = languages.require(workspace::extensionOf(path).empty() ? path + ".h" : path);
     const Definitions definitions(language, path, text);
     const std::vector<Symbol>& symbols = definitions.structure().symbols;
     const auto functions = std::ranges::count(symbols, true, &Symbol::has_body);

@@ -31,7 +31,8 @@
 (mod_item body: (_) @members)
 
 [(const_item name: (_) @name) (static_item name: (_) @name)] @definition.constant
-[(const_item value: (_) @value) (static_item value: (_) @value)]
+[(const_item value: (_) @value @members) (static_item value: (_) @value @members)]
+(closure_expression body: (_) @body)
 
 (macro_definition name: (_) @name) @definition.macro
 (macro_definition (macro_rule right: (_) @value))

@@ -11,11 +11,6 @@
 
 namespace slop::context {
 
-struct FoundSymbol {
-    std::string name;
-    int line = 0;
-};
-
 /// Keeps the project's names while somebody is typing a query. Any thread.
 class Browser::Finder {
 public:
@@ -32,7 +27,7 @@ public:
             if (const std::optional<int> score = fuzzyScore(query, files_[file].path))
                 scored.push_back({-*score, file, nullptr});
             if (command.symbols && !query.empty())
-                for (const FoundSymbol& symbol : symbols_[file])
+                for (const syntax::SymbolPlace& symbol : symbols_[file])
                     if (const std::optional<int> score = fuzzyScore(query, symbol.name))
                         scored.push_back({-*score, file, &symbol});
         }
@@ -46,7 +41,7 @@ public:
     }
 
 private:
-    using Scored = std::tuple<int, std::size_t, const FoundSymbol*>;
+    using Scored = std::tuple<int, std::size_t, const syntax::SymbolPlace*>;
 
     void refresh(const workspace::Workspace& workspace, bool with_symbols) {
         // A small project is listed for every query; a large one's list is kept for twenty times what it cost.
@@ -63,7 +58,7 @@ private:
             symbols_.resize(files_.size());
             platform::parallelFor(files_.size(), [&](std::size_t file) {
                 if (index_.knows(files_[file].path))
-                    symbols_[file].clear();
+                    symbols_[file] = index_.symbolsOf(workspace, files_[file]);
             });
         }
         const auto now = std::chrono::steady_clock::now();
@@ -76,7 +71,7 @@ private:
     std::mutex mutex_;
     std::chrono::steady_clock::time_point kept_until_;
     std::vector<workspace::FileStamp> files_;
-    std::vector<std::vector<FoundSymbol>> symbols_;
+    std::vector<std::vector<syntax::SymbolPlace>> symbols_;
 };
 
 Browser::Browser(Bus& bus, const workspace::Project& project, const syntax::Index& index)

@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(matches.size(), 3U);
         QCOMPARE(matches[0].path, std::string("src/cart.py"));
         QVERIFY(call(fixture.bus, FindFiles{".env"}).matches.empty());
-        QCOMPARE(toJson(call(fixture.bus, FindFiles{"total", true}).matches.at(0)),
+        QCOMPARE(toJson(call(fixture.bus, FindFiles{"total", true}).matches)[0],
                  (Json{{"path", "src/cart.py"}, {"symbol", "Cart.total"}, {"line", 2}}));
     }
 };

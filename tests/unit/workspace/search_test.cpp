@@ -25,15 +25,16 @@ private slots:
     void theShortcutsFindWhatTheExpressionFinds() {
         const Scratch scratch;
         QRandomGenerator random(5);
-        std::string text;
-        for (int count = 0; count < 900; ++count)
-            text += std::array{
+        Tree files;
+        for (int count = 0; count < 300; ++count)
+            files[std::to_string(count % 40)] += std::array{
                 "Q", "Z", "QZ", "ab", "abc", "a", ".", "(", "]", "{", "2", " ", "é", "\n", "\n"}[random.bounded(15)];
-        scratch.write({{"a", text}});
-        const std::array pieces{
-            "Q",   "Z",     "Q",        "abc",  "a",     "é",     " ",      ".",           "\\.",    "\\(",   "\\w",
-            "\\b", "\\x51", "\\QZ.\\E", "[QZ]", "[]Q]",  "[^]Z]", "[\\]Z]", "[[:alpha:]]", "(Q|ab)", "(?:Z)", "(?i)",
-            "|",   "*",     "+",        "?",    "{0,2}", "{2}",   "{",      "}",           "^",      "$",     "2"};
+        scratch.write(files);
+        const std::array pieces{"Q",    "Z",    "Q",     "abc",    "a",           "é",      " ",
+                                ".",    "\\.",  "\\(",   "\\w",    "\\b",         "\\x51",  "\\QZ.\\E",
+                                "[QZ]", "[]Q]", "[^]Z]", "[\\]Z]", "[[:alpha:]]", "(Q|ab)", "(?:Z)",
+                                "(?i)", "|",    "|",     "*",      "+",           "?",      "{0,2}",
+                                "{2}",  "{",    "}",     "^",      "$",           "2"};
         for (int round = 0; round < 1500; ++round) {
             std::string pattern;
             for (int count = random.bounded(1, 5); count > 0; --count)
@@ -42,10 +43,13 @@ private slots:
             if (!regex.ok())
                 continue;
             std::string expected;
-            int number = 0;
-            for (const std::string_view whole : workspace::splitLines(text))
-                if (const std::string line(workspace::withoutEnding(whole)); ++number, RE2::PartialMatch(line, regex))
-                    expected += "a:" + std::to_string(number) + ":" + line + "\n";
+            for (const auto& [path, text] : files) {
+                int number = 0;
+                for (const std::string_view whole : workspace::splitLines(text))
+                    if (const std::string line(workspace::withoutEnding(whole));
+                        ++number, RE2::PartialMatch(line, regex))
+                        expected += path + ":" + std::to_string(number) + ":" + line + "\n";
+            }
             QVERIFY2(searched(scratch, {pattern, "", 1000}) == expected, pattern.c_str());
         }
     }

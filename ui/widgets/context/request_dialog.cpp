@@ -49,6 +49,7 @@ RequestDialog::RequestDialog(const Client& client, QWidget* parent, std::optiona
 
     QPushButton* copy =
         makeButton(tr("Copy"), [this] { QGuiApplication::clipboard()->setText(QString::fromStdString(body_)); });
+    copy->setObjectName("request_copy");
     QVBoxLayout* layout = makeColumn({requests_, facts_, banner_}, theme::margin);
     layout->addWidget(forms_);
     layout->addWidget(text_, 1);

@@ -26,6 +26,7 @@ SkippedList::SkippedList()
     list_->setLayoutMode(QListView::Batched);
     list_->setResizeMode(QListView::Adjust);
     list_->setWordWrap(true);
+    list_->setSpacing(theme::tight);
     QVBoxLayout* layout = makeColumn({list_}, 0, 0);
     layout->insertLayout(0, makeRow({title_, nullptr, allow_}, theme::gap));
     setLayout(layout);

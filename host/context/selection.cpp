@@ -36,6 +36,23 @@ ContextItem checkedItem(const Workspace& workspace, ContextItem item) {
     return item;
 }
 
+/// Symbols or slices that come with no view add to what the file shows already, and never take from it.
+ContextItem withEarlierParts(ContextItem item, const std::vector<ContextItem>& items) {
+    const auto covers = [&](const ContextItem& other) { return workspace::globCovers(other.path, item.path); };
+    const auto earlier = std::find_if(items.rbegin(), items.rend(), covers);
+    if (item.view || earlier == items.rend())
+        return item;
+    if (viewOfItem(*earlier) == View::Full)
+        return {item.path};
+    if (viewOfItem(*earlier) == viewOfItem(item)) {
+        std::erase_if(item.symbols,
+                      [&](const std::string& name) { return std::ranges::count(earlier->symbols, name) > 0; });
+        item.symbols.insert(item.symbols.begin(), earlier->symbols.begin(), earlier->symbols.end());
+        item.slices.insert(item.slices.begin(), earlier->slices.begin(), earlier->slices.end());
+    }
+    return item;
+}
+
 std::string existingPath(const fs::path& path) {
     std::error_code error;
     const fs::path real = fs::canonical(path, error);
@@ -183,6 +200,7 @@ void Selection::allowSecret(const std::string& path, const Done<>& done) {
 
 void Selection::add(ContextItem item) {
     std::vector<ContextItem> items = request().items;
+    item = withEarlierParts(std::move(item), items);
     std::erase_if(items, [&](const ContextItem& old) { return old.path == item.path; });
     if (items.size() >= max_context_items)
         throw Failure(ErrorCode::TooLarge,

@@ -13,10 +13,6 @@ namespace {
 using workspace::FileStamp;
 using workspace::Workspace;
 
-View viewOfItem(const ContextItem& item) {
-    return item.view.value_or(!item.symbols.empty() ? View::Symbols : !item.slices.empty() ? View::Slices : View::Full);
-}
-
 class SourceFinder {
 public:
     SourceFinder(const Workspace& workspace, const syntax::Index& index) : workspace_(workspace), index_(index) {}
@@ -126,6 +122,10 @@ private:
 };
 
 } // namespace
+
+View viewOfItem(const ContextItem& item) {
+    return item.view.value_or(!item.symbols.empty() ? View::Symbols : !item.slices.empty() ? View::Slices : View::Full);
+}
 
 std::shared_ptr<const Workspace> outsideWorkspace(const Workspace& project, const std::string& path,
                                                   const std::vector<std::string>& approved) {

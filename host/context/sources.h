@@ -27,6 +27,9 @@ struct Sources {
     std::size_t unmatched = 0;
 };
 
+/// The item's own view, or else the one that its symbols or slices imply.
+View viewOfItem(const ContextItem& item);
+
 /// The disk that holds a path outside the project, if the user approved it; null for any other path.
 std::shared_ptr<const workspace::Workspace> outsideWorkspace(const workspace::Workspace& project,
                                                              const std::string& path,

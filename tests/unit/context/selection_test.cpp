@@ -55,6 +55,19 @@ private slots:
             QVERIFY(contains(file.text, "def g():\n    return 2") && !contains(file.text, "return 1"));
     }
 
+    void aMentionAddsToWhatIsShown() {
+        const std::string code = "def f(): pass\ndef g(): pass\n";
+        ContextFixture fixture({{"a.py", code}, {"whole/b.py", code}});
+        call(fixture.bus, InjectContext{"whole"});
+        for (const char* path : {"a.py", "whole/b.py"})
+            for (const char* name : {"f", "g", "f"})
+                call(fixture.bus, InjectContext{.path = path, .symbols = {name}});
+        QCOMPARE(viewsOf(fixture.chosen()), std::string("a.py=symbols whole/b.py=full"));
+        QCOMPARE(toJson(fixture.selection().request().items.at(1).symbols), (Json{"f", "g"}));
+        call(fixture.bus, InjectContext{"a.py", View::Symbols, {"g"}});
+        QCOMPARE(toJson(fixture.selection().request().items.back().symbols), Json{"g"});
+    }
+
     void onlyTheApproverWidensTheReach() {
         ContextFixture fixture({{".env", "A=1"}, {"../notes.md", "# Notes"}});
         const std::string notes = fixture.scratch.root() / "notes.md";

@@ -13,7 +13,7 @@ constexpr int typing_pause_ms = 1000;
 /// After the dialog closes, the program counts as inactive until the desktop hands the focus back.
 constexpr int refocus_pause_ms = 250;
 
-/// Chooses the moment for the approval dialog: never in the middle of typing, never taking the keyboard from another
+/// Chooses the moment for the approval dialog: never in the middle of typing, never while the user is in another
 /// program, and not again once it was put aside. The status bar always leads back to it.
 class ApprovalPresenter : public QObject {
     Q_DECLARE_TR_FUNCTIONS(ApprovalPresenter)
@@ -34,6 +34,10 @@ public:
         pause_.setSingleShot(true);
 
         connect(&pause_, &QTimer::timeout, this, &ApprovalPresenter::presentIfWelcome);
+        connect(qApp, &QApplication::applicationStateChanged, this, [this] {
+            has_been_active_ = has_been_active_ || isActive();
+            presentIfWelcome();
+        });
         connect(&inbox_, &Inbox::arrived, this, &ApprovalPresenter::announce);
         connect(&inbox_, &Inbox::left, this, [this] {
             if (!pause_.isActive())
@@ -55,7 +59,10 @@ protected:
     }
 
 private:
-    static bool userIsAway() { return QApplication::applicationState() != Qt::ApplicationActive; }
+    static bool isActive() { return QApplication::applicationState() == Qt::ApplicationActive; }
+
+    /// Without a screen or a window manager, there is no other program to be in.
+    bool userIsAway() const { return has_been_active_ && !isActive() && QApplication::platformName() != "offscreen"; }
 
     void announce() {
         announced_ = false;
@@ -84,7 +91,7 @@ private:
             return;
         if (!std::exchange(announced_, true) && userIsAway())
             callUserBack();
-        if (!put_aside_)
+        if (!put_aside_ && !userIsAway())
             present(QApplication::focusWidget());
     }
 
@@ -96,7 +103,6 @@ private:
             connect(dialog_, &QDialog::rejected, this, [this] { put_aside_ = true; });
         }
         put_aside_ = false;
-        dialog_->setAttribute(Qt::WA_ShowWithoutActivating, userIsAway());
         dialog_->present(typing_target);
     }
 
@@ -109,6 +115,7 @@ private:
     /// Runs while the moment is bad.
     QTimer pause_;
     QElapsedTimer notified_;
+    bool has_been_active_ = isActive();
     bool announced_ = true;
     bool put_aside_ = false;
 };

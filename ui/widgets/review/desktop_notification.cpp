@@ -12,9 +12,7 @@ void notifyDesktop(QWidget* window, const QString& text) {
     constexpr int shown_ms = 10'000;
     const QString title = "Manual Slop";
     QApplication::alert(window);
-    // Without a screen there is nobody to call.
-    if (QApplication::platformName() == "offscreen")
-        return;
+
     if (QSystemTrayIcon::isSystemTrayAvailable()) {
         auto* icon = new QSystemTrayIcon(window->windowIcon(), window);
         QObject::connect(icon, &QSystemTrayIcon::messageClicked, window, &QWidget::activateWindow);

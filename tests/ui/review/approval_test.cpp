@@ -40,8 +40,10 @@ private slots:
         waitUntil([&] { return bench.model.requests.size() == 3; });
         QCOMPARE(bench.scratch.read("a.txt"), "two\n");
         auto* composer = bench.find<QPlainTextEdit>("ai_input");
-        QKeyEvent still_held(QEvent::KeyPress, Qt::Key_A, Qt::AltModifier, "a", true);
-        QApplication::sendEvent(composer, &still_held);
+        for (const bool flagged : {false, true}) {
+            QKeyEvent still_held(QEvent::KeyPress, Qt::Key_A, Qt::AltModifier, "a", flagged);
+            QApplication::sendEvent(composer, &still_held);
+        }
         QTest::keyClicks(composer, "b");
         QCOMPARE(composer->toPlainText(), "b");
         QVERIFY(!bench.visible("approval_dialog"));

@@ -33,10 +33,12 @@ bool InputGuard::eventFilter(QObject* watched, QEvent* event) {
     const bool in_dialog = static_cast<QWidget*>(watched)->window() == dialog_;
     if (event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress) {
         auto& key = *static_cast<QKeyEvent*>(event);
-        if (!key.isAutoRepeat())
+        if (in_dialog || key.key() != key_in_dialog_)
             key_in_dialog_ = in_dialog ? key.key() : 0;
-        // The key that closed the dialog must not go on repeating into the draft.
-        const bool swallowed = in_dialog ? filterKey(key) : key.isAutoRepeat() && key.key() == key_in_dialog_;
+        // The key that closed the dialog must not go on repeating into the draft. Its first repeat in another window
+        // may pass for a new press.
+        const bool still_held = key_in_dialog_ != 0 && (key.isAutoRepeat() || key.modifiers() == Qt::AltModifier);
+        const bool swallowed = in_dialog ? filterKey(key) : still_held;
         if (swallowed)
             key.accept();
         return swallowed;

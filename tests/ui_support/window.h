@@ -48,7 +48,7 @@ public:
     int turnsEnded() const { return turns_ended_; }
 
     /// If SLOP_SCREENSHOTS names a folder, saves NAME.png there: the window with its dialogs over it, or one widget.
-    /// `./dev screenshots` copies those whose names docs/images already holds.
+    /// The build target `screenshots` copies those whose names docs/images already holds.
     void screenshot(const QString& name, QWidget* widget = nullptr);
 
 private:

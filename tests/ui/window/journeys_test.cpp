@@ -91,6 +91,54 @@ private slots:
         QVERIFY_CONTAINS(scratch.read(platform::shareDir() / "demo/shop/pricing.py"), "quantity > BULK");
         window.shell().showPanel("changes");
         window.screenshot("window");
+        window.desktop().systemScheme().setDark(true);
+        window.screenshot("window_dark");
+    }
+
+    /// On a copy of this repository, with a bug planted in it.
+    void reviewingAFixToARealCodeBase() {
+        const std::string path = "ui/models/segments.cpp";
+        const std::string right = "    std::size_t begin = text.size() - text.ends_with('\\n');";
+        const std::string wrong = "    std::size_t begin = text.size();";
+        const std::string check =
+            "#include \"models/segments.h\"\n\nint main() {\n    // A final newline ends the last line; it does not "
+            "start another.\n    return slop::ui::lastLines(\"a\\nb\\nc\\n\", 2).begin == 2 ? 0 : 1;\n}\n";
+        const std::string script =
+            "out=$(mktemp)\nc++ -std=c++20 -Iui last_lines.cpp " + path + " -o \"$out\" && \"$out\" && echo passed";
+        Studio studio(inOrder({
+            {"I'll see how the output is cut.",
+             {{"search_files", {{"pattern", "lastLines"}}}, {"read_file", {{"path", path}}}}},
+            {"`lastLines` counts the final newline as a line.",
+             {{"edit_file", {{"path", path}, {"old_text", wrong}, {"new_text", right}}}}},
+            {"Here it is again, with a test.",
+             {{"edit_file", {{"path", path}, {"old_text", wrong}, {"new_text", right}}},
+              {"write_file", {{"path", "last_lines.cpp"}, {"content", check}}}}},
+            callTool("run_shell", {{"script", script}}),
+        }));
+        for (const char* folder : {"host", "plugins", "sdk", "ui"})
+            fs::copy(sourceDir() / folder, studio.scratch.project() / folder, fs::copy_options::recursive);
+        const std::string original = studio.scratch.read(path);
+        const std::string planted = std::string(original).replace(original.find(right), right.size(), wrong);
+        studio.scratch.write({{path, planted}});
+        studio.reopen();
+
+        studio->send("A running command shows one line of output too few. Find out why and fix it.");
+        studio->find<QLineEdit>("reason")->setText("Add a test.");
+        studio->click("reject");
+        waitUntil([&] { return studio.model.requests.size() == 3; });
+        QVERIFY_CONTAINS(studio.model.requests.back().results.back(), "Add a test.");
+        QCOMPARE(studio.scratch.read(path), planted);
+        studio->find("approve");
+        studio->screenshot("approval");
+        studio->click("approve");
+        waitUntil([&] { return studio.model.requests.size() == 4; });
+        QCOMPARE(studio.scratch.read(path), original);
+        studio->click("approve");
+        studio->waitForTurns(1);
+        QVERIFY_CONTAINS(studio.model.requests.back().results.back(), "passed");
+        const QString before = studio.transcriptText();
+        studio.reopen();
+        QCOMPARE(studio.transcriptText(), before);
     }
 
     void exploringALargeCodeBaseUnderACap() {

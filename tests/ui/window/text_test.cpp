@@ -66,7 +66,7 @@ private slots:
         row("numbers go on after code", "3. a\n   ```\n   x\n   ```\n4. b", "-3.p:a|-code:x|-4.p:b");
         row("nested", "- a\n  - [x] b\n-\n", "-•p:a|--☑p:b|-•p:");
         row("quote", "> a\n\n---", ">p:a|hr:");
-        row("table", "a|b\n-|-\n1|\n", "th:a\tb|tr:1\t");
+        row("table", "a|b\n---|---\n1|\n", "th:a\tb|tr:1\t");
         row("HTML stays text", "<b>a</b> <img src=x> &lt;&#65;", "p:<b>a</b> <img src=x> <A");
         row("open fence", "```c\nint a;", "code:int a;");
         row("image", "![cat](x.png)", "p:Image: cat");

@@ -1,3 +1,4 @@
+#include "models/discussion_model.h"
 #include "protocol/highlight.h"
 #include "support/test.h"
 #include "widgets/transcript/transcript_view.h"
@@ -93,7 +94,7 @@ private slots:
     }
 
     void selectsAndCopiesAcrossEntries() {
-        Transcript transcript({{.text = "one two"}, reply("| a | b |\n|-|-|\n| c | d |\n\n**three** four")});
+        Transcript transcript({{.text = "one two"}, reply("| a | b |\n|---|---|\n| c | d |\n\n**three** four")});
         const QPoint to = transcript.pointOf("four");
         const QPoint from = transcript.pointOf("two");
         QTest::mousePress(transcript.view.viewport(), Qt::LeftButton, {}, from);

@@ -82,8 +82,9 @@ void TestWindow::waitForTurns(int count) {
 }
 
 void TestWindow::screenshot(const QString& name, QWidget* widget) {
-    const QString folder = qEnvironmentVariable("SLOP_SCREENSHOTS");
-    if (folder.isEmpty())
+    const QString folder = qEnvironmentVariable("SLOP_SCREENSHOTS", qEnvironmentVariable("SLOP_IMAGES"));
+    const QString file = folder + '/' + name + ".png";
+    if (folder.isEmpty() || (!qEnvironmentVariableIsSet("SLOP_SCREENSHOTS") && !QFile::exists(file)))
         return;
     // Lets highlighting and estimates arrive; no assertion depends on it.
     QTest::qWait(900);
@@ -101,7 +102,7 @@ void TestWindow::screenshot(const QString& name, QWidget* widget) {
         painter.drawPixmap(area, over->grab());
     }
     painter.end();
-    if (!QDir().mkpath(folder) || !image.save(folder + '/' + name + ".png"))
+    if (!QDir().mkpath(folder) || !image.save(file))
         throw std::runtime_error("The screenshot could not be saved.");
 }
 

@@ -47,8 +47,8 @@ public:
     void waitForTurns(int count);
     int turnsEnded() const { return turns_ended_; }
 
-    /// If SLOP_SCREENSHOTS names a folder, saves NAME.png there: the window with its dialogs over it, or one widget.
-    /// The build target `screenshots` copies those whose names docs/images already holds.
+    /// Saves NAME.png, of the window with its dialogs over it or of one widget, in the folder that SLOP_SCREENSHOTS
+    /// names, or else in that of SLOP_IMAGES if the file is there already, as `./dev images` does for docs/images.
     void screenshot(const QString& name, QWidget* widget = nullptr);
 
 private:

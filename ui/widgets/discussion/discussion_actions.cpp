@@ -9,6 +9,7 @@
 #include <QClipboard>
 #include <QMenu>
 #include <QRegularExpression>
+#include <ranges>
 
 namespace slop::ui {
 namespace {

@@ -66,8 +66,12 @@ QLayout* DiscussionPage::makeHeader() {
 }
 
 QWidget* DiscussionPage::makeFooter() {
+    caveat_ = new PlainLabel({}, theme::Colour::Warning);
+    caveat_->setObjectName("model_caveat");
+    caveat_->setWordWrap(true);
+    caveat_->hide();
     auto* column = new QWidget;
-    column->setLayout(makeColumn({new TurnBanner(shell_, model_), banner_, composer_}, 0, 6));
+    column->setLayout(makeColumn({new TurnBanner(shell_, model_), banner_, caveat_, composer_}, 0, 6));
     column->setMaximumWidth(TranscriptView::max_column_width);
     auto* footer = new QWidget;
     QHBoxLayout* row = makeRow({}, 0, 0);
@@ -97,6 +101,8 @@ void DiscussionPage::addCommands() {
 void DiscussionPage::showState() {
     const DiscussionInfo& info = model_.info();
     title_->setText(QString::fromStdString(info.title));
+    caveat_->setText(QString::fromStdString(info.caveat.value_or("")));
+    caveat_->setVisible(info.caveat.has_value());
     const auto branch = std::ranges::find(info.branches, info.branch, &Branch::id);
     branch_->setText(tr("Branch %1 of %2").arg(branch - info.branches.begin() + 1).arg(info.branches.size()));
     branch_->setVisible(info.branches.size() > 1);

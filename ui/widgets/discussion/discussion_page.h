@@ -38,6 +38,7 @@ private:
     QPointer<ModelSetup> setup_;
     PlainLabel* title_;
     PlainLabel* recording_;
+    PlainLabel* caveat_;
     QToolButton* branch_;
     std::string labelled_model_;
 };

@@ -3,6 +3,8 @@
 #include "widgets/common/commands.h"
 #include "widgets/common/controls.h"
 
+#include <ranges>
+
 namespace slop::ui {
 namespace {
 
@@ -62,6 +64,10 @@ Choices ModelPicker::choicesFor(const QString& query) {
                            {},
                            [this, name = provider.name] { listMore(name); }});
     }
+    for (const AgentInfo& agent : agents_ | std::views::filter(&AgentInfo::installed))
+        for (const std::string& model : agent.models)
+            known.push_back({QString::fromStdString(agent.name + '/' + model), tr("agent program"),
+                             [this, name = agent.name + '/' + model] { choose(name); }});
     further.push_back({tr("Add a provider or a key…"), {}, [this] { triggerCommand(shell_, "setUpModel"); }});
     Choices choices = matching(std::move(known), query);
     const QString typed = query.trimmed();
@@ -79,6 +85,11 @@ void ModelPicker::pickModel() {
     shell_.client().call(ListProviders{}, pick, [this, pick](const Result<ListProviders::Reply>& listed) {
         if (listed)
             providers_ = listed->providers;
+        pick->refresh();
+    });
+    shell_.client().call(ListAgents{}, pick, [this, pick](const Result<ListAgents::Reply>& listed) {
+        if (listed)
+            agents_ = listed->agents;
         pick->refresh();
     });
 }

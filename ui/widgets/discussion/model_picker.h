@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/discussion_model.h"
+#include "protocol/agents.h"
 #include "protocol/models.h"
 #include "widgets/common/quick_pick.h"
 #include "widgets/panel.h"
@@ -26,6 +27,7 @@ private:
     Shell& shell_;
     const DiscussionModel& model_;
     std::vector<ProviderInfo> providers_;
+    std::vector<AgentInfo> agents_;
 };
 
 } // namespace slop::ui

@@ -17,6 +17,8 @@ QString keyHint(const ProviderInfo& provider) {
         return ModelSetup::tr("Taken from %1").arg(QString::fromStdString(provider.key_variable.value_or("")));
     case KeyState::Keychain:
         return ModelSetup::tr("In the system keychain; paste to replace it");
+    case KeyState::Memory:
+        return ModelSetup::tr("Kept until you quit; paste to replace it");
     case KeyState::Optional:
         return ModelSetup::tr("Only if the server asks for one");
     default:

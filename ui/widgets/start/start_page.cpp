@@ -4,6 +4,7 @@
 #include "widgets/common/controls.h"
 
 #include <QCoreApplication>
+#include <ranges>
 
 namespace slop::ui {
 namespace {

@@ -1,5 +1,6 @@
 #include "widgets/window/status_line.h"
 
+#include "protocol/code_index.h"
 #include "protocol/usage.h"
 #include "widgets/common/commands.h"
 #include "widgets/common/controls.h"
@@ -34,7 +35,13 @@ public:
         spent_->hide();
         for (QToolButton* button : {status_, spent_})
             button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        setLayout(makeRow({status_, spent_, nullptr}));
+        auto* indexing = new PlainLabel({}, theme::Colour::Muted);
+        shell.client().subscribe<IndexProgress>(this, [indexing](const IndexProgress& index) {
+            indexing->setText(index.running && index.total > 0
+                                  ? tr("Indexing %1 of %2 files").arg(index.done).arg(index.total)
+                                  : QString());
+        });
+        setLayout(makeRow({status_, spent_, indexing, nullptr}));
         connect(&model, &DiscussionModel::infoChanged, this, &StatusLine::showStatus);
         connect(&model, &DiscussionModel::modelReset, this, &StatusLine::showSpending);
         shell.client().subscribe<UsageCounted>(this, [this](const UsageCounted& counted) {

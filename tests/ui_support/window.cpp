@@ -11,6 +11,12 @@
 #include <QPlainTextEdit>
 
 namespace slop::test {
+namespace {
+
+/// On Linux, that is the way to the user's keychain, notifications and colour scheme.
+[[maybe_unused]] const bool cut_off_from_session_bus = qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/dev/null");
+
+} // namespace
 
 TestWindow::TestWindow(const Scratch& scratch) {
     desktop_.open(platform::toQString(scratch.project())).check();
@@ -27,13 +33,16 @@ void TestWindow::show() {
     bus().subscribe<TurnEnded>(&desktop_, [this](const TurnEnded&) { ++turns_ended_; });
     if (qEnvironmentVariable("SLOP_THEME") == "dark")
         desktop_.systemScheme().setDark(true);
+    desktop_.setWindowState(Qt::WindowNoState);
     desktop_.resize(1280, 720);
     desktop_.show();
     activate();
 }
 
 void TestWindow::activate() {
-    desktop_.activateWindow();
+    QCoreApplication::processEvents();
+    if (QGuiApplication::focusWindow() != desktop_.windowHandle())
+        desktop_.activateWindow();
     if (!QTest::qWaitForWindowActive(&desktop_))
         throw std::runtime_error("The window did not become active.");
 }

@@ -12,6 +12,7 @@ namespace slop::ui {
 namespace {
 
 constexpr int shown_notices = 4;
+constexpr QSize first_window_size(1360, 860);
 
 /// For the queries that are answered at once.
 template <class Query>
@@ -31,8 +32,11 @@ Desktop::Desktop(runtime::Workbench& workbench)
       memory_(platform::toQString(platform::dataDir() / "window.ini"), QSettings::IniFormat) {
     setObjectName("main_window");
     setLayout(makeColumn({}));
-    if (!restoreGeometry(memory_.value("geometry").toByteArray()))
-        resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(memory_.value("geometry").toByteArray())) {
+        resize(first_window_size.boundedTo(screen()->availableSize() * 0.9));
+        if (size() != first_window_size)
+            setWindowState(Qt::WindowMaximized);
+    }
     client_.subscribe<ProjectOpened>(this, [this](const ProjectOpened&) { rebuild(); });
     client_.subscribe<Notice>(this, [this](const Notice& notice) { notify(QString::fromStdString(notice.text)); });
     client_.subscribe<SettingsChanged>(this, [this](const SettingsChanged&) { applyTheme(); });

@@ -76,6 +76,7 @@ void FolderModel::refresh(const std::shared_ptr<Node>& folder) {
                      if (!listed)
                          return emit failed(listed.error());
                      merge(*alive, listed->entries);
+                     emit this->listed();
                      for (const std::shared_ptr<Node>& child : alive->children)
                          refresh(child);
                  });

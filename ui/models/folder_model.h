@@ -32,6 +32,7 @@ public:
     QMimeData* mimeData(const QModelIndexList& indexes) const override;
 
 signals:
+    void listed();
     void failed(const slop::Error& error);
 
 private:

@@ -34,6 +34,8 @@ class JourneysTest : public QObject {
     Q_OBJECT
 private slots:
     void fromFirstRunToFirstApprovedEdit() {
+        if (QSysInfo::kernelType() != "linux")
+            QSKIP("It would write to the real keychain.");
         const Scratch scratch;
         scratch.write({{"greet.py", "print('helo')\n"}});
         const ModelServer model(

@@ -24,6 +24,7 @@ constexpr auto banner_looks = std::to_array<BannerLook>({
 });
 
 constexpr int max_banner_characters = 1200;
+constexpr int max_explanation_width = 440;
 
 class Emblem : public QWidget {
 public:
@@ -50,7 +51,9 @@ EmptyState::EmptyState(const QString& icon, const QString& title, const QString&
         label->setAlignment(Qt::AlignCenter);
         label->setWordWrap(true);
     }
-    QVBoxLayout* column = makeColumn({nullptr, new Emblem(icon), heading, body}, theme::wide);
+    body->setMaximumWidth(max_explanation_width);
+    QVBoxLayout* column = makeColumn({nullptr, new Emblem(icon), heading}, theme::wide);
+    column->addLayout(makeRow({body}));
     column->addLayout(buttons_);
     column->addStretch(1);
     setLayout(column);

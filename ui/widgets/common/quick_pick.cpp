@@ -120,6 +120,7 @@ QuickPick::QuickPick(QWidget* parent, const QString& prompt, Source source)
     setAttribute(Qt::WA_DeleteOnClose);
     setFrameShape(StyledPanel);
     setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
     field_->setPlaceholderText(prompt);
     field_->setAccessibleName(prompt);
     field_->installEventFilter(this);

@@ -89,29 +89,30 @@ Done<> Composer::reporter() {
 }
 
 void Composer::followDraft() {
-    const auto adopt = [this](const QString& draft) { setText(saved_ = draft); };
-    connect(&model_, &DiscussionModel::draftLoaded, this, [this, adopt](const QString& draft) {
-        // What was typed while the discussion was loading wins.
-        if (!saving_)
-            adopt(draft);
+    connect(&model_, &DiscussionModel::draftLoaded, this, [this](const QString& draft) {
+        if (!saving_.isEmpty())
+            return;
+        saved_ = draft;
+        // What was typed while the project was loading is kept too.
+        setText(std::exchange(loaded_, true) ? draft : draft + text());
+        saveDraft();
     });
-    shell_.client().subscribe<DraftChanged>(this, [this, adopt](const DraftChanged& changed) {
-        if (const QString draft = QString::fromStdString(changed.text); sending_ == 0 && draft != saved_)
-            adopt(draft);
+    shell_.client().subscribe<DraftChanged>(this, [this](const DraftChanged& changed) {
+        if (const QString draft = QString::fromStdString(changed.text);
+            loaded_ && sending_ == 0 && !saving_.contains(draft))
+            setText(saved_.emplace(draft));
     });
     connect(edit_, &MessageEdit::textChanged, this, &Composer::saveDraft);
 }
 
-/// One save at a time, and the next as soon as it ends. While a message is on its way, it stays the draft.
+/// At once, so that it reaches the discussion that it was typed in. While a message is on its way, it stays the draft.
 void Composer::saveDraft() {
-    if (saving_ || sending_ > 0 || text() == saved_)
+    if (!loaded_ || sending_ > 0 || text() == saved_)
         return;
-    saving_ = true;
-    saved_ = text();
-    shell_.client().call(SaveDraft{saved_.toStdString()}, this, [this](const Result<>& result) {
-        saving_ = false;
+    saving_ += saved_.emplace(text());
+    shell_.client().call(SaveDraft{saved_->toStdString()}, this, [this](const Result<>& result) {
+        saving_.removeFirst();
         reporter()(result);
-        saveDraft();
     });
 }
 
@@ -132,7 +133,7 @@ void Composer::send(const Client& sender, Done<> done) {
                     }
                     --sending_;
                     // The host may have cleared or restored its draft meanwhile, so it is told again.
-                    saved_ = QChar(QChar::Null);
+                    saved_.reset();
                     saveDraft();
                     done(turn ? Result<>() : turn.error());
                 });
@@ -170,6 +171,7 @@ void Composer::showState() {
     const bool busy = model_.isBusy();
     edit_->setPlaceholderText(busy ? tr("A message sent now waits until this turn ends")
                                    : tr("Ask, or describe a change. @ adds a file or a symbol"));
+    edit_->viewport()->update();
     stop_->setVisible(busy);
     send_->setText(busy ? tr("Queue") : tr("Send"));
     send_->setEnabled(canSend());

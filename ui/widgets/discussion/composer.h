@@ -49,9 +49,11 @@ private:
     QPushButton* send_;
     std::vector<Image> images_;
     QTimer estimate_pause_;
-    /// The draft that the host has, or is being given.
-    QString saved_;
-    bool saving_ = false;
+    /// The draft that the host has or is being given; absent when that is not known.
+    std::optional<QString> saved_;
+    /// Drafts on their way to the host, whose echoes are no news.
+    QStringList saving_;
+    bool loaded_ = false;
     int sending_ = 0;
 };
 

@@ -82,12 +82,12 @@ QWidget* DiscussionPage::makeFooter() {
 }
 
 void DiscussionPage::addCommands() {
-    addCommand(shell_, this, {"Discussion", "sendMessage", tr("Send the message")},
-               [this] { composer_->send(shell_.client(), [this](const Result<>& sent) { banner_->check(sent); }); });
     addCommand(shell_, this, {"Discussion", "setUpModel", tr("Connect a model…")}, [this] {
         shell_.showPanel("discussion");
         showSetup();
     });
+    addCommand(shell_, this, {"Discussion", "sendMessage", tr("Send the message")},
+               [this] { composer_->send(shell_.client(), [this](const Result<>& sent) { banner_->check(sent); }); });
     addCommand(shell_, this, {"View", "focusComposer", tr("Go to the composer"), tr("Ctrl+L")}, [this] {
         shell_.showPanel("discussion");
         composer_->setFocus();

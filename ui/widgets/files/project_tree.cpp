@@ -48,8 +48,9 @@ public:
         connect(tree_, &QTreeView::activated, this, &ProjectTree::activate);
         connect(tree_, &QWidget::customContextMenuRequested, this, &ProjectTree::showMenu);
         name_->setFont(theme::strongFont());
-        name_->setIndent(6);
-        QVBoxLayout* column = makeColumn({banner_, tree_}, 0, 0);
+        name_->setIndent(theme::gap);
+        QVBoxLayout* column = makeColumn({banner_, tree_, empty_}, 0, 0);
+        empty_->hide();
         column->insertLayout(
             0, makeRow({name_, nullptr,
                         makeIconButton("plus-square", tr("Add the selection to the context"),
@@ -70,6 +71,10 @@ private:
         name_->setToolTip(plainToolTip(root));
         model_ = new FolderModel(shell_.client(), root, this);
         connect(model_, &FolderModel::failed, banner_, &Banner::showError);
+        connect(model_, &FolderModel::listed, this, [this] {
+            tree_->setHidden(model_->rowCount() == 0);
+            empty_->setVisible(tree_->isHidden());
+        });
         tree_->setModel(model_);
         model_->fetchMore({});
         // Files change through the gate, or while the user is in another program.
@@ -129,6 +134,7 @@ private:
     ElidedLabel* name_ = new ElidedLabel;
     QTreeView* tree_ = new QTreeView;
     Banner* banner_ = new Banner;
+    EmptyState* empty_ = new EmptyState("folder", tr("No files yet"), tr("Ask the model to create some."));
 };
 
 const Contribution project_panel({"project", QT_TRANSLATE_NOOP("Panel", "Files"), PanelArea::Left,

@@ -64,6 +64,20 @@ void paintDivider(QPainter& painter, const QRect& area) {
                      colour(Colour::Border));
 }
 
+bool hasIconAndText(const QStyleOption* option) {
+    const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+    return button && button->toolButtonStyle == Qt::ToolButtonTextBesideIcon && !button->icon.isNull();
+}
+
+/// Paints the icon with the room that Fusion does not give it, and leaves the text.
+void takeIcon(QPainter& painter, QStyleOptionToolButton& button) {
+    const QRect area(button.rect.left() + tight, button.rect.top(), button.iconSize.width(), button.rect.height());
+    button.icon.paint(&painter, area, Qt::AlignCenter,
+                      button.state.testFlag(QStyle::State_Enabled) ? QIcon::Normal : QIcon::Disabled);
+    button.rect.setLeft(area.right() + 1);
+    button.toolButtonStyle = Qt::ToolButtonTextOnly;
+}
+
 class FlatStyle : public QProxyStyle {
 public:
     FlatStyle() : QProxyStyle("Fusion") {}
@@ -75,6 +89,7 @@ public:
         case PE_PanelButtonCommand:
             return paintButton(*painter, *option, widget);
         case PE_PanelButtonTool:
+        case PE_IndicatorButtonDropDown:
             return paintToolButton(*painter, *option);
         case PE_IndicatorCheckBox:
         case PE_IndicatorItemViewItemCheck:
@@ -95,6 +110,9 @@ public:
             return painter->restore();
         case PE_IndicatorDockWidgetResizeHandle:
             return paintDivider(*painter, option->rect);
+        case PE_PanelStatusBar:
+            return painter->fillRect(QRect(option->rect.topLeft(), QSize(option->rect.width(), 1)),
+                                     colour(Colour::Border));
         case PE_FrameFocusRect:
             if (widget && widget->inherits("QAbstractButton") && !widget->inherits("QPushButton"))
                 paintCard(*painter, option->rect, Qt::transparent, colour(Colour::Accent));
@@ -114,6 +132,12 @@ public:
             QStyleOptionButton button = *static_cast<const QStyleOptionButton*>(option);
             if (isPrimary(button, widget))
                 button.palette.setColor(QPalette::ButtonText, colour(Colour::OnAccent));
+            return QProxyStyle::drawControl(element, &button, painter, widget);
+        }
+        case CE_ToolButtonLabel: {
+            QStyleOptionToolButton button = *static_cast<const QStyleOptionToolButton*>(option);
+            if (hasIconAndText(&button))
+                takeIcon(*painter, button);
             return QProxyStyle::drawControl(element, &button, painter, widget);
         }
         case CE_TabBarTabShape:
@@ -160,6 +184,8 @@ public:
         switch (type) {
         case CT_PushButton:
             return {size.width() + margin, std::max(size.height(), line + 12)};
+        case CT_ToolButton:
+            return size + QSize(hasIconAndText(option) ? tight : 0, 0);
         case CT_ComboBox:
         case CT_LineEdit:
         case CT_SpinBox:

@@ -128,6 +128,8 @@ void ModelSetup::saveAddress(const std::function<void()>& next) {
 void ModelSetup::saveKey(const std::function<void()>& next) {
     saveAddress([this, next] {
         const std::string key = key_->text().trimmed().toStdString();
+        if (key.empty() && provider().key == KeyState::Missing)
+            return banner_->showMessage(Banner::Kind::Error, tr("Paste the provider's key first."));
         if (key.empty())
             return next();
         shell_.client().call(StoreKey{provider().name, key}, this,

@@ -22,6 +22,7 @@ public:
             setLayout(makeColumn({content_}));
             setFocusProxy(content_);
             content_->show();
+            layout()->activate();
         }
         return content_;
     }

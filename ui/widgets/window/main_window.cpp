@@ -27,6 +27,7 @@ MainWindow::MainWindow(const Client& client, Projects projects, QSettings& memor
     notices_->setObjectName("notices");
     settings_problems_->setObjectName("settings_problems");
     statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(2, 1, 2, 0);
     buildMenus();
     addProjectCommands();
     auto* centre = new QWidget;
@@ -38,7 +39,6 @@ MainWindow::MainWindow(const Client& client, Projects projects, QSettings& memor
     setFocusProxy(page_ ? page_ : body);
     for (const auto install : Contribution::installers())
         install(*this);
-    menus_.at("File")->addSeparator();
     ui::addCommand(*this, this, {"File", "quit", tr("Quit"), tr("Ctrl+Q")}, [this] { QMainWindow::window()->close(); });
     client_.subscribe<SettingsChanged>(this, [this](const SettingsChanged&) { checkSettings(); });
     checkSettings();
@@ -124,7 +124,6 @@ void MainWindow::addPanels() {
         ui::addCommand(*this, this, {"View", "show_" + panel.id, tr("Panel: %1").arg(title)},
                        [this, id = panel.id] { docks_->showPanel(id)->setFocus(); });
     }
-    menus_.at("View")->addSeparator();
 }
 
 void MainWindow::showPanel(const QString& id) {
@@ -143,6 +142,10 @@ void MainWindow::openFile(const QString& path, int line) {
 
 void MainWindow::addCommand(const QString& menu, QAction* action) {
     QMenu* holder = menus_.at(menus_.contains(menu) ? menu : "View");
+    static const QStringList group_starts{"stopTurn", "switchBranch", "renameDiscussion", "chooseModel", "sendMessage",
+                                          "findFile", "toggleLeft",   "layout_discuss",   "quit"};
+    if (group_starts.contains(action->objectName()))
+        holder->addSeparator();
     holder->addAction(action);
     holder->menuAction()->setVisible(true);
     addAction(action);
@@ -176,7 +179,7 @@ void MainWindow::showPalette() {
     for (const QAction* menu : menuBar()->actions())
         for (const QPointer<QAction> action : menu->menu()->actions())
             if (action->isEnabled() && !action->isSeparator())
-                choices.push_back({QString("%1: %2").arg(menu->text(), action->text()).remove('&'),
+                choices.push_back({QString("%1 › %2").arg(menu->text(), action->text()).remove('&'),
                                    action->shortcut().toString(QKeySequence::NativeText), [action] {
                                        if (action)
                                            action->trigger();

@@ -123,12 +123,12 @@ bool Desktop::event(QEvent* event) {
 }
 
 void Desktop::closeEvent(QCloseEvent* event) {
-    event->setAccepted(leaving_);
     if (!leaving_)
         contents_->whenFreeToLeave([this] {
             leaving_ = true;
             QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
         });
+    event->setAccepted(leaving_);
 }
 
 } // namespace slop::ui

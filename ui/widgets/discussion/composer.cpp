@@ -49,7 +49,11 @@ Composer::Composer(Shell& shell, const DiscussionModel& model)
             item.symbols = {*match.symbol};
         shell_.client().call(item, this, reporter());
     });
-    connect(edit_, &MessageEdit::textChanged, this, &Composer::showState);
+    connect(edit_, &MessageEdit::textChanged, this, [this] {
+        send_->setEnabled(canSend());
+        if (std::abs(text().size() - estimated_length_) >= noticeable_length_)
+            estimate_pause_.start();
+    });
     connect(&model, &DiscussionModel::infoChanged, this, &Composer::showState);
     connect(qApp, &QApplication::focusChanged, this, qOverload<>(&QWidget::update));
     shell.client().subscribe<ContextChanged>(this, [this](const ContextChanged&) { estimate_pause_.start(); });
@@ -186,6 +190,7 @@ void Composer::showState() {
 }
 
 void Composer::estimate() {
+    estimated_length_ = text().size();
     if (!estimate_->isHidden())
         shell_.client().call(PreviewRequest{text().toStdString(), images_}, this,
                              [this](const Result<NextRequest>& next) { showEstimate(next); });
@@ -194,6 +199,8 @@ void Composer::estimate() {
 void Composer::showEstimate(const Result<NextRequest>& next) {
     if (!next)
         return estimate_->setText({});
+    // A long discussion's request is costly to build, and a few more words would not change the figures shown.
+    noticeable_length_ = next->tokens / 100;
     const QString room = next->context_window ? " / " + tokensText(*next->context_window) : QString();
     estimate_->setText(tr("≈ %1%2 tokens · %3").arg(tokensText(next->tokens), room, costText(next->cost_usd)));
     const bool overflows = next->context_window && next->tokens > *next->context_window;

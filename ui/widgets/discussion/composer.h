@@ -49,6 +49,8 @@ private:
     QPushButton* send_;
     std::vector<Image> images_;
     QTimer estimate_pause_;
+    qsizetype estimated_length_ = 0;
+    qint64 noticeable_length_ = 0;
     /// The draft that the host has or is being given; absent when that is not known.
     std::optional<QString> saved_;
     /// Drafts on their way to the host, whose echoes are no news.

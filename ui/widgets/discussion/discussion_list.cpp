@@ -117,8 +117,8 @@ private:
     QTreeWidget* list_ = new QTreeWidget;
     Banner* banner_ = new Banner;
     DiscussionActions* actions_ = new DiscussionActions(shell_, banner_);
-    EmptyState* no_match_ =
-        new EmptyState("search", tr("No discussion matches"), tr("Titles and messages are searched by whole words."));
+    EmptyState* no_match_ = new EmptyState("search", tr("No discussion matches"),
+                                           tr("Titles and messages are searched by the starts of their words."));
     std::int64_t active_ = 0;
 };
 

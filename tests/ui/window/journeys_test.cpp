@@ -112,7 +112,7 @@ private slots:
              {{"search_files", {{"pattern", "lastLines"}}}, {"read_file", {{"path", path}}}}},
             {"`lastLines` counts the final newline as a line.",
              {{"edit_file", {{"path", path}, {"old_text", wrong}, {"new_text", right}}}}},
-            {"Here it is again, with a test.",
+            {"The final newline was counted as a line. This skips it, and adds the test.",
              {{"edit_file", {{"path", path}, {"old_text", wrong}, {"new_text", right}}},
               {"write_file", {{"path", "last_lines.cpp"}, {"content", check}}}}},
             callTool("run_shell", {{"script", script}}),

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int choice_detail_role = Qt::AccessibleDescriptionRole;
 constexpr int choice_page_rows = 8;
+constexpr int most_choice_rows = 13;
 
 /// How many jumps it takes to spell the query from the text.
 std::optional<int> looseness(const QString& text, const QString& query) {
@@ -82,6 +83,7 @@ void ChoiceList::setChoices(Choices choices) {
     for (const Choice& choice : choices_)
         (new QListWidgetItem(choice.text, this))->setData(choice_detail_role, choice.detail);
     setCurrentRow(0);
+    setFixedHeight(std::min(count(), most_choice_rows) * std::max(sizeHintForRow(0), 0) + 2 * frameWidth());
 }
 
 bool ChoiceList::takeKey(const QKeyEvent& event) {
@@ -130,7 +132,9 @@ QuickPick::QuickPick(QWidget* parent, const QString& prompt, Source source)
     connect(field_, &QLineEdit::textChanged, this, &QuickPick::refresh);
     connect(list_, &ChoiceList::aboutToChoose, this, &QWidget::close);
     const QWidget* top = parent->window();
-    resize(std::min(620, top->width()), 380);
+    resize(std::min(620, top->width()), 0);
+    layout()->setSizeConstraint(QLayout::SetFixedSize);
+    field_->setFixedWidth(width() - 2 * theme::gap);
     move(top->mapToGlobal(QPoint((top->width() - width()) / 2, 64)));
     refresh();
     show();

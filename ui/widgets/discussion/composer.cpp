@@ -73,6 +73,8 @@ void Composer::buildLayout() {
     estimate_->setObjectName("request_estimate");
     estimate_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     estimate_->setFont(theme::smallFont());
+    estimate_->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    estimate_->setMinimumWidth(60);
     stop_ = makeButton(tr("Stop"), [this] { triggerCommand(shell_, "stopTurn"); });
     stop_->setObjectName("btn_stop");
     stop_->setIcon(theme::icon("stop-fill", theme::Colour::Danger));
@@ -166,6 +168,9 @@ void Composer::showImages() {
         chip->setIcon(QPixmap::fromImage(
             QImage::fromData(QByteArray::fromBase64(QByteArray::fromStdString(images_[index].data)))));
         chip->setIconSize({56, 40});
+        chip->setText(tr("Remove"));
+        chip->setFont(theme::smallFont());
+        chip->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         image_row_->insertWidget(index, chip);
     }
     showState();

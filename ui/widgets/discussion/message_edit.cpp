@@ -113,8 +113,7 @@ void MessageEdit::offer(const std::vector<FileMatch>& matches) {
                            match.symbol ? QString::fromStdString(match.path) : QString(),
                            [this, match] { insertMention(match); }});
     completions_->setChoices(std::move(choices));
-    completions_->resize(std::min(width(), 560),
-                         completions_->count() * completions_->sizeHintForRow(0) + 2 * completions_->frameWidth());
+    completions_->setFixedWidth(std::min(width(), 560));
     completions_->move(mapTo(window(), QPoint(0, -completions_->height() - theme::gap)));
     completions_->setVisible(!matches.empty());
     completions_->raise();

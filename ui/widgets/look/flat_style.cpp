@@ -76,6 +76,7 @@ void takeIcon(QPainter& painter, QStyleOptionToolButton& button) {
                       button.state.testFlag(QStyle::State_Enabled) ? QIcon::Normal : QIcon::Disabled);
     button.rect.setLeft(area.right() + 1);
     button.toolButtonStyle = Qt::ToolButtonTextOnly;
+    button.text = button.fontMetrics.elidedText(button.text, Qt::ElideRight, button.rect.width(), Qt::TextShowMnemonic);
 }
 
 class FlatStyle : public QProxyStyle {

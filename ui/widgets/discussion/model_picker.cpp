@@ -68,6 +68,10 @@ Choices ModelPicker::choicesFor(const QString& query) {
         for (const std::string& model : agent.models)
             known.push_back({QString::fromStdString(agent.name + '/' + model), tr("agent program"),
                              [this, name = agent.name + '/' + model] { choose(name); }});
+    const QString current = QString::fromStdString(model_.info().model);
+    std::erase_if(known, [&](const Choice& choice) { return choice.text == current; });
+    if (!current.isEmpty())
+        known.insert(known.begin(), {current, tr("current"), [] {}});
     further.push_back({tr("Add a provider or a key…"), {}, [this] { triggerCommand(shell_, "setUpModel"); }});
     Choices choices = matching(std::move(known), query);
     const QString typed = query.trimmed();

@@ -6,6 +6,7 @@
 #include <QProxyStyle>
 #include <QStyleOption>
 #include <QWidget>
+#include <qdrawutil.h>
 
 namespace slop::ui::theme {
 namespace {
@@ -57,6 +58,11 @@ void paintLineUnder(QPainter& painter, const QRect& area, Colour line, int thick
     painter.fillRect(area.left(), area.bottom() + 1 - thickness, area.width(), thickness, colour(line));
 }
 
+/// A popup has no shadow to set it off.
+QColor popupEdge() {
+    return isDark() ? colour(Colour::Border).lighter(150) : colour(Colour::Border).darker(120);
+}
+
 void paintDivider(QPainter& painter, const QRect& area) {
     const bool upright = area.height() > area.width();
     painter.fillRect(upright ? QRect(area.center().x(), area.top(), 1, area.height())
@@ -105,10 +111,10 @@ public:
         case PE_FrameTabWidget:
             return paintCard(*painter, option->rect, Qt::transparent, edge);
         case PE_Frame:
-            painter->save();
-            painter->setPen(edge);
-            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-            return painter->restore();
+            return qDrawPlainRect(painter, option->rect, widget && widget->isWindow() ? popupEdge() : edge);
+        case PE_PanelMenu:
+            painter->fillRect(option->rect, colour(Colour::Surface));
+            return qDrawPlainRect(painter, option->rect, popupEdge());
         case PE_IndicatorDockWidgetResizeHandle:
             return paintDivider(*painter, option->rect);
         case PE_PanelStatusBar:

@@ -202,7 +202,6 @@ void TranscriptOutline::unfoldMatches(int row, const QString& needle) {
 }
 
 std::vector<int> TranscriptOutline::candidatesIn(int row, const QString& needle) {
-    unfoldMatches(row, needle);
     const QString word = longestWord(needle);
     std::vector<int> matches;
     for (int index = firstPieceOf(row), end = firstPieceOf(row + 1); index < end; ++index)
@@ -213,13 +212,16 @@ std::vector<int> TranscriptOutline::candidatesIn(int row, const QString& needle)
     return matches;
 }
 
-std::optional<TextPlace> TranscriptOutline::find(const QString& needle, TextPlace from, bool backward) {
+std::optional<TextPlace> TranscriptOutline::find(const QString& needle, TextPlace from, bool backward, bool unfold) {
     const int rows = model_.rowCount();
     if (needle.isEmpty() || rows == 0)
         return {};
     const int first_row = piece(std::min(from.piece, size() - 1)).row;
     for (int step = 0; step <= rows; ++step) {
-        std::vector<int> candidates = candidatesIn((first_row + (backward ? rows - step : step)) % rows, needle);
+        const int row = (first_row + (backward ? rows - step : step)) % rows;
+        if (unfold)
+            unfoldMatches(row, needle);
+        std::vector<int> candidates = candidatesIn(row, needle);
         if (backward)
             std::ranges::reverse(candidates);
         for (const int index : candidates) {

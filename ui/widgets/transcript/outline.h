@@ -54,8 +54,8 @@ public:
     QString text(TextPlace from, TextPlace to) const;
     /// The whole of a code block, though it may run through several pieces.
     QString code(int index, int block) const;
-    /// The next match, ignoring case and wrapping around. Unfolds what hides it.
-    std::optional<TextPlace> find(const QString& needle, TextPlace from, bool backward);
+    /// The next match, ignoring case and wrapping around. With `unfold`, folded text counts too.
+    std::optional<TextPlace> find(const QString& needle, TextPlace from, bool backward, bool unfold);
 
 signals:
     void reset();

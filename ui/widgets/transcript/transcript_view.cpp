@@ -186,7 +186,10 @@ bool TranscriptView::find(const QString& needle, bool backward, bool again) {
     const std::vector<PieceScroller::Shown> shown = scroller_.settle();
     TextPlace from = anchor_ != cursor_ || shown.empty() ? std::min(anchor_, cursor_) : TextPlace{shown.front().index};
     from.offset += again && !backward && anchor_ != cursor_;
-    const std::optional<TextPlace> found = outline_.find(needle, from, backward);
+    // While the needle is being typed, its first letters should not unfold everything.
+    std::optional<TextPlace> found = outline_.find(needle, from, backward, again);
+    if (!found && !again)
+        found = outline_.find(needle, from, backward, true);
     if (!found) {
         select(anchor_, anchor_);
         return false;

@@ -101,6 +101,9 @@ int runTrack(const Arguments& arguments) {
         std::cout << dumpJson(toJson(track)) << '\n';
     else
         printTrackOutcome(track, await(bus, GetFinancials{.track = id}).total);
+    if (by_ticket)
+        for (const KeptWork& work : workspace::PrivateCopy::kept(*host.get<workspace::Project>().workspace()))
+            std::cerr << printable("Unmerged work of " + work.label + " is kept in " + work.folder) << '\n';
     return track.state == TrackState::Completed ? Success : Failed;
 }
 

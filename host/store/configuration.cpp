@@ -142,17 +142,21 @@ bool Configuration::load() {
     if (sources == sources_)
         return false;
     sources_ = std::move(sources);
+    decode();
+    return true;
+}
+
+void Configuration::decode() {
     // A file with an error keeps its last good values.
     Settings next{settings_->user, settings_->project, settings_->user_file, settings_->project_file};
     for (const SettingsFile file : {SettingsFile::User, SettingsFile::Project}) {
         const Source& source = sources_[static_cast<std::size_t>(file)];
         if (source.error.empty())
-            decodeSettings(file, source.text, next);
+            decodeSettings(file, source.text, next, tool_names_);
         else
             next.errors.push_back(source.error);
     }
     settings_ = std::make_shared<const Settings>(std::move(next));
-    return true;
 }
 
 void Configuration::reload() {
@@ -160,6 +164,18 @@ void Configuration::reload() {
         return;
     emit changed();
     bus_.publish(SettingsChanged{});
+}
+
+void Configuration::setToolNames(std::vector<std::string> names) {
+    if (names == tool_names_)
+        return;
+    tool_names_ = std::move(names);
+    if (settings_->project.agent.tools.empty())
+        return;
+    const std::vector<std::string> errors = settings_->errors;
+    decode();
+    if (settings_->errors != errors)
+        bus_.publish(SettingsChanged{});
 }
 
 void Configuration::watch() {

@@ -25,6 +25,8 @@ public:
     void reload();
     /// Follows edits made outside; a short-lived command has no need to.
     void watch();
+    /// Lets a misspelt tool in [agent.tools], which would stay on, be reported.
+    void setToolNames(std::vector<std::string> names);
     void change(const ChangeSettings& change, Done<> done);
 
 signals:
@@ -39,10 +41,12 @@ private:
 
     /// Answers whether either file has changed.
     bool load();
+    void decode();
     void rewatch();
 
     Bus& bus_;
     std::array<Source, 2> sources_;
+    std::vector<std::string> tool_names_;
     std::shared_ptr<const Settings> settings_;
     QFileSystemWatcher* watcher_ = nullptr;
     QThreadPool saver_;

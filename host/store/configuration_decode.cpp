@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 namespace slop::store {
 namespace {
@@ -63,7 +62,11 @@ const Json& settingsSchema(SettingsFile file) {
 /// Brings a file's values into the shape of the settings' types, and reports what does not belong.
 class SettingsReader {
 public:
-    SettingsReader(SettingsFile file, Settings& settings) : file_(file), settings_(settings) {}
+    SettingsReader(SettingsFile file, Settings& settings, std::span<const std::string> tool_names)
+        : file_(file), settings_(settings) {
+        for (const std::string& name : tool_names)
+            tools_[name] = true;
+    }
 
     template <class Part>
     void read(std::string_view text, Part& part) {
@@ -113,6 +116,9 @@ private:
         path_.push_back(key);
         if (path_.size() == 2 && path_[0] == "tiers" && (key.size() != 1 || key < "1" || key > "4"))
             reportKey(settings_.warnings, "is ignored: the tiers are 1, 2, 3 and 4");
+        if (path_.size() == 3 && path_[0] == "agent" && value == false && !tools_.contains(key))
+            if (const std::optional<std::string> tool = intendedKey(key, tools_))
+                reportKey(settings_.errors, "is not a tool. The nearest one is `" + *tool + "`");
         shape(value, schema);
         path_.pop_back();
     }
@@ -170,14 +176,16 @@ private:
 
     SettingsFile file_;
     Settings& settings_;
+    Json tools_ = Json::object();
     TomlDocument document_;
     KeyPath path_;
 };
 
 } // namespace
 
-void decodeSettings(SettingsFile file, std::string_view text, Settings& settings) {
-    SettingsReader reader(file, settings);
+void decodeSettings(SettingsFile file, std::string_view text, Settings& settings,
+                    std::span<const std::string> tool_names) {
+    SettingsReader reader(file, settings, tool_names);
     if (file == SettingsFile::User)
         reader.read(text, settings.user);
     else

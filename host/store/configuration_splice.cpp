@@ -1,3 +1,4 @@
+#include "platform/lines.h"
 #include "store/configuration_toml.h"
 
 #include <algorithm>
@@ -96,14 +97,10 @@ private:
         return std::nullopt;
     }
 
-    void replace(std::size_t begin, std::size_t end, const std::string& bytes) {
-        text_.replace(begin, end - begin, bytes);
-        document_ = parseToml(text_);
-    }
-
     void rewrite(const KeyPath& path, const Json& value) {
         const TomlPlace place = document_.places.at(path);
-        replace(place.begin, place.end, tomlValue(value));
+        text_.replace(place.begin, place.end - place.begin, tomlValue(value));
+        document_ = parseToml(text_);
     }
 
     std::size_t firstLine() const { return text_.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
@@ -161,12 +158,8 @@ private:
     }
 
     void insertLines(std::size_t at, const std::vector<std::string>& lines) {
-        const std::string ending = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-        const bool unterminated = at > firstLine() && text_[at - 1] != '\n';
-        std::string bytes;
-        for (const std::string& line : lines)
-            bytes += unterminated ? ending + line : line + ending;
-        replace(at, at, bytes);
+        platform::insertLines(text_, at, lines);
+        document_ = parseToml(text_);
     }
 
     std::string text_;

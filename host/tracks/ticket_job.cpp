@@ -57,7 +57,7 @@ std::string TicketJob::prompt(const std::string& lesson) const {
     if (!ticket.target_files.empty())
         text += "\nTarget files: " + listOfPaths(ticket.target_files) + "\n";
     if (order_.folder)
-        text += "\nShould you need it, the track's spec is " + *order_.folder + "/spec.md.\n";
+        text += "\nShould you need it, the track's documents are in " + *order_.folder + "/.\n";
     if (ticket.verify)
         text += "\nWhen you finish, this check is run for you:\n\n" + *ticket.verify + "\n";
     if (!lesson.empty())
@@ -70,7 +70,7 @@ void TicketJob::employ(Assignment assignment) {
     Worker* worker = worker_ = &crew_.hire(std::move(assignment), attempts_);
     connect(worker, &Worker::ended, this, [this, worker] { onWorkerEnded(worker->info()); });
     if (copy_)
-        worker->workIn(copy_->workspace());
+        worker->workIn(*copy_);
     if (stopped_)
         worker->kill();
 }
@@ -101,12 +101,12 @@ void TicketJob::work(const std::string& lesson) {
         return converse();
     worker_->compute(
         [project = crew_.parts().project.workspace(), label = order_.track + ": " + worker_->info().label,
-         cancelled = worker_->cancelFlag()] {
-            return workspace::PrivateCopy::create(*project, label, cancelled.get());
+         cancelled = worker_->cancelFlag(), targets = order_.ticket.target_files] {
+            return workspace::PrivateCopy::create(*project, label, cancelled.get(), targets);
         },
         [this, converse](std::shared_ptr<const workspace::PrivateCopy> copy) {
             copy_ = std::move(copy);
-            worker_->workIn(copy_->workspace());
+            worker_->workIn(*copy_);
             converse();
         });
 }

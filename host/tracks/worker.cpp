@@ -8,6 +8,7 @@ namespace slop::tracks {
 namespace {
 
 constexpr double verify_timeout_s = 600;
+constexpr std::size_t most_skipped_named = 20;
 
 struct WorkerContext {
     context::Rendered rendered;
@@ -67,8 +68,11 @@ Worker::Worker(const Parts& parts, std::string uid, Assignment assignment, int a
              .usage = {.cost_usd = 0.0}};
 }
 
-void Worker::workIn(std::shared_ptr<const workspace::Workspace> copy) {
-    assignment_.spec.scope.workspace = std::move(copy);
+void Worker::workIn(const workspace::PrivateCopy& copy) {
+    assignment_.prompt += "\nThis is a copy of the project, with no git history and no network.\n";
+    for (std::size_t index = 0; index < std::min(copy.skipped().size(), most_skipped_named); ++index)
+        assignment_.prompt += "It lacks " + copy.skipped()[index].path + ": " + copy.skipped()[index].reason + "\n";
+    assignment_.spec.scope.workspace = copy.workspace();
     assignment_.spec.scope.copy_of = parts_.project.root();
 }
 

@@ -2,6 +2,7 @@
 
 #include "protocol/workers.h"
 #include "tracks/tiers.h"
+#include "workspace/private_copy.h"
 
 namespace slop::tracks {
 
@@ -21,7 +22,7 @@ public:
     bool wasRejected() const { return rejected_; }
 
     /// Moves the steps that follow into a private copy.
-    void workIn(std::shared_ptr<const workspace::Workspace> copy);
+    void workIn(const workspace::PrivateCopy& copy);
 
     /// Builds the context and runs the assignment's turn.
     void converse(std::function<void(const agent::TurnEnd&)> then);

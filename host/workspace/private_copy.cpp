@@ -81,11 +81,15 @@ PrivateCopy::PrivateCopy(const fs::path& folder) : folder_(folder), lock_(platfo
 }
 
 std::shared_ptr<const PrivateCopy> PrivateCopy::create(const Workspace& project, const std::string& label,
-                                                       const std::atomic<bool>* cancelled) {
+                                                       const std::atomic<bool>* cancelled,
+                                                       const std::vector<std::string>& targets) {
     fs::create_directories(copiesOf(project));
     fs::permissions(copiesOf(project), fs::perms::owner_all);
     const std::shared_ptr<PrivateCopy> copy(new PrivateCopy(copiesOf(project) / platform::randomHex(copy_id_bytes)));
     copy->manifest_.label = label;
+    for (const std::string& target : targets)
+        if (const Result<std::string> path = project.resolve(target, Access::Write))
+            copy->manifest_.targets.push_back(*path);
     if (const Result<> filled = attempt([&] { copy->fill(project, cancelled); }); !filled) {
         copy->discard();
         filled.check();
@@ -93,24 +97,43 @@ std::shared_ptr<const PrivateCopy> PrivateCopy::create(const Workspace& project,
     return copy;
 }
 
+std::set<std::string> PrivateCopy::pathsOf(const Listing& listing) const {
+    std::set<std::string> paths;
+    for (const FileStamp& file : listing.files)
+        paths.insert(file.path);
+    for (const std::string& path : manifest_.targets)
+        if (const Result<std::string> own = workspace_->resolve(path, Access::Write); own && *own == path)
+            paths.insert(path);
+    return paths;
+}
+
 void PrivateCopy::fill(const Workspace& project, const std::atomic<bool>* cancelled) {
     const Listing listing = *project.list({}, cancelled);
+    link(project, listing);
+    for (const Skipped& skipped : listing.skipped)
+        if (!fs::is_symlink(workspace_->root() / skipped.path))
+            skipped_.push_back(skipped);
     QFile originals;
     openCopyFile(originals, folder_ / copy_originals, QIODevice::WriteOnly);
-    for (const FileStamp& file : listing.files) {
+    for (const std::string& path : pathsOf(listing)) {
         if (cancelled && *cancelled)
             throw Failure(ErrorCode::Failed, "Cancelled.");
+        const Result<std::string> bytes = project.readResolved(path);
         // A command in the copy runs unasked, so even a secret that the user lets through stays out.
-        const Result<std::string> bytes = project.readResolved(file.path);
-        if (!bytes || !workspace_->screen(file.path, *bytes) || workspace_->isSecret(file.path))
+        const Result<> allowed = !bytes                       ? bytes.error()
+                                 : workspace_->isSecret(path) ? Error{ErrorCode::Forbidden, "It is a secret file."}
+                                                              : workspace_->screen(path, *bytes);
+        if (!allowed) {
+            if (fs::is_regular_file(project.root() / path))
+                skipped_.push_back({path, allowed.error().message});
             continue;
-        const unsigned mode = modeOfFile(project.root() / file.path);
-        writeCopyFile(workspace_->root() / file.path, *bytes);
-        fs::permissions(workspace_->root() / file.path, static_cast<fs::perms>(mode));
-        manifest_.files[file.path] = {originals.pos(), std::ssize(*bytes), mode};
+        }
+        const unsigned mode = modeOfFile(project.root() / path);
+        writeCopyFile(workspace_->root() / path, *bytes);
+        fs::permissions(workspace_->root() / path, static_cast<fs::perms>(mode));
+        manifest_.files[path] = {originals.pos(), std::ssize(*bytes), mode};
         appendTo(originals, *bytes);
     }
-    link(project, listing);
     writeCopyFile(folder_ / copy_manifest, dumpJson(toJson(manifest_)));
 }
 
@@ -177,10 +200,7 @@ std::vector<fs::path> PrivateCopy::borrowedFolders(const fs::path& root) {
 }
 
 std::vector<FileChange> PrivateCopy::changes() const {
-    std::set<std::string> paths;
-    const Listing listing = *workspace_->list();
-    for (const FileStamp& file : listing.files)
-        paths.insert(file.path);
+    std::set<std::string> paths = pathsOf(*workspace_->list());
     for (const auto& [path, original] : manifest_.files)
         paths.insert(path);
     QFile originals;
@@ -221,7 +241,7 @@ CopyMerge PrivateCopy::mergeInto(const Workspace& project) const {
 }
 
 std::shared_ptr<const PrivateCopy> PrivateCopy::rebase(const Workspace& project, const CopyMerge& merge) const {
-    std::shared_ptr<const PrivateCopy> next = create(project, label());
+    std::shared_ptr<const PrivateCopy> next = create(project, label(), nullptr, manifest_.targets);
     for (const FileChange& change : merge.changes) {
         const fs::path path = next->workspace()->root() / *next->workspace()->resolve(change.path, Access::Write);
         if (change.after)

@@ -6,6 +6,7 @@
 
 #include <QLockFile>
 #include <memory>
+#include <set>
 
 // For the pool. Errors are thrown as a Failure.
 namespace slop::workspace {
@@ -22,9 +23,10 @@ struct CopyMerge {
 /// as kept work once no object holds it.
 class PrivateCopy {
 public:
-    /// `label` says whose work it is.
+    /// `label` says whose work it is. The files in `targets` are copied and merged even if git ignores them.
     static std::shared_ptr<const PrivateCopy> create(const Workspace& project, const std::string& label,
-                                                     const std::atomic<bool>* cancelled = nullptr);
+                                                     const std::atomic<bool>* cancelled = nullptr,
+                                                     const std::vector<std::string>& targets = {});
     /// Conflict while the copy is in use.
     static std::shared_ptr<const PrivateCopy> open(const Workspace& project, const std::string& id);
     /// The copies that are not in use. Those without changes are deleted.
@@ -34,6 +36,8 @@ public:
 
     const std::shared_ptr<const Workspace>& workspace() const { return workspace_; }
     const std::string& label() const { return manifest_.label; }
+    /// What create() left out, besides what git ignores.
+    const std::vector<Skipped>& skipped() const { return skipped_; }
 
     /// Against the files as they were copied.
     std::vector<FileChange> changes() const;
@@ -53,18 +57,21 @@ private:
     struct Manifest {
         std::string label;
         std::map<std::string, Original> files;
-        SLOP_FIELDS(label, files)
+        std::vector<std::string> targets;
+        SLOP_FIELDS(label, files, targets)
     };
 
     /// Takes the lock.
     explicit PrivateCopy(const fs::path& folder);
     void fill(const Workspace& project, const std::atomic<bool>* cancelled);
     void link(const Workspace& project, const Listing& listing) const;
+    std::set<std::string> pathsOf(const Listing& listing) const;
 
     fs::path folder_;
     QLockFile lock_;
     std::shared_ptr<const Workspace> workspace_;
     Manifest manifest_;
+    std::vector<Skipped> skipped_;
 };
 
 } // namespace slop::workspace

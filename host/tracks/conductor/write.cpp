@@ -1,3 +1,4 @@
+#include "platform/lines.h"
 #include "protocol/json.h"
 #include "tracks/conductor/folder.h"
 
@@ -25,16 +26,6 @@ std::string onOneLine(const std::string& text) {
 
 std::string taskLine(const Ticket& ticket) {
     return "- [ ] Task: " + onOneLine(ticket.title);
-}
-
-/// Adds lines that end as the file's do, and leaves a missing final newline missing.
-void insertMarkdown(std::string& text, std::size_t at, const std::vector<std::string>& lines) {
-    const std::string ending = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    const bool unterminated = at > 0 && text[at - 1] != '\n';
-    std::string bytes;
-    for (const std::string& line : lines)
-        bytes += unterminated ? ending + line : line + ending;
-    text.insert(at, bytes);
 }
 
 /// With the members in the order in which people read them.
@@ -91,7 +82,7 @@ std::vector<Ticket> editPlan(std::string& plan, const TrackFiles& files, TrackEd
     std::vector<Ticket> tickets;
     const std::size_t end = files.outline.tasks.empty() ? plan.size() : files.outline.tasks.back().end;
     for (const auto& [id, ticket] : added) {
-        insertMarkdown(plan, end, {taskLine(*ticket)});
+        platform::insertLines(plan, end, {taskLine(*ticket)});
         tickets.push_back(*ticket);
     }
     for (std::size_t index = files.tickets.size(); index-- > 0;) {
@@ -177,8 +168,8 @@ std::vector<FileChange> writeNewTrack(const workspace::Workspace& project, const
     const std::optional<std::string> registry = readIfPresent(project, registry_path);
     std::string listed = registry.value_or(empty_registry);
     const std::string link = "./tracks/" + plan.id + "/";
-    insertMarkdown(listed, listed.size(),
-                   {"", "---", "", "- [ ] **Track: " + title + "**", "  *Link: [" + link + "](" + link + ")*"});
+    platform::insertLines(listed, listed.size(),
+                          {"", "---", "", "- [ ] **Track: " + title + "**", "  *Link: [" + link + "](" + link + ")*"});
     addChange(changes, project, registry_path, registry, std::move(listed));
     return changes;
 }

@@ -109,6 +109,18 @@ private slots:
         QCOMPARE(scratch.read("manual_slop.toml"), "[agent.tools\n");
     }
 
+    void aMisspeltToolIsAnErrorOnceTheToolsAreKnown() {
+        const Scratch scratch;
+        scratch.write({{"manual_slop.toml", "[agent.tools]\nof_another_plugin = false\nrun_shell = false\n"}});
+        Opened opened(scratch);
+        opened.configuration.setToolNames({"run_shell"});
+        QVERIFY(opened.configuration.usable());
+        scratch.write({{"manual_slop.toml", "[agent.tools]\nrun-shell = false\n"}});
+        Opened misspelt(scratch);
+        misspelt.configuration.setToolNames({"run_shell"});
+        QVERIFY_CONTAINS(misspelt.configuration.usable().error().message, ":2: `agent.tools.run-shell` is not a tool");
+    }
+
     void theWatcherFollowsNewAndReplacedFiles() {
         const Scratch scratch;
         Opened opened(scratch);

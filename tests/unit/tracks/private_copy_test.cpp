@@ -56,6 +56,19 @@ private slots:
         QCOMPARE(copy->changes().size(), 5U);
     }
 
+    void aTargetIsCarriedEvenIfGitIgnoresIt() {
+        const Scratch scratch;
+        scratch.write(
+            {{".gitignore", "*.local\nvendor/\n"}, {"a.local", "old"}, {"vendor/dep", "dep"}, {".env", "A=1"}});
+        const auto copy = PrivateCopy::create(workspace::Workspace(scratch.project()), "work", nullptr,
+                                              {"./a.local", "new.local", "vendor/dep", ".env", "../outside"});
+        const fs::path root = copy->workspace()->root();
+        QCOMPARE(scratch.read(root / "a.local"), "old");
+        QCOMPARE(copy->skipped().at(0).path, ".env");
+        scratch.write({{root / "a.local", "new"}, {root / "new.local", "new"}, {root / "build.local", "output"}});
+        QCOMPARE(copy->changes().size(), 2U);
+    }
+
     void aLinkInTheCopyRevealsNothing() {
         const Scratch scratch;
         scratch.write({{"file", "plain"}, {scratch.home() / "diary", "private"}});

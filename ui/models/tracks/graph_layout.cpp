@@ -7,8 +7,11 @@
 namespace slop::ui {
 namespace {
 
-constexpr QSizeF graph_cell{GraphLayout::node_size.width() + 18, GraphLayout::node_size.height() + 30};
-constexpr double graph_bow = graph_cell.width() * 0.75;
+constexpr QSizeF graph_gap{18, 28};
+constexpr double graph_node_height = 44;
+/// The tickets of the fullest row share this width, so a chain has room for long titles.
+constexpr double graph_row_width = 560;
+constexpr double least_graph_node_width = 180;
 constexpr std::size_t least_graph_columns = 4;
 
 using TicketIndexes = std::vector<std::size_t>;
@@ -54,19 +57,28 @@ GraphLayout layOutGraph(const std::vector<TicketState>& tickets) {
                 layout.edges.push_back({needs[index].emplace_back(found->second), index});
 
     std::vector<double> pull(tickets.size());
+    std::vector<TicketIndexes> layers = graphLayers(layout.edges, tickets.size());
+    const auto fullest = static_cast<double>(std::ranges::max_element(layers, {}, &TicketIndexes::size)->size());
+    const QSizeF node(std::max(least_graph_node_width, graph_row_width / std::max(fullest, 1.25)), graph_node_height);
+    const QSizeF cell = node + graph_gap;
     double y = 0;
-    for (TicketIndexes& layer : graphLayers(layout.edges, tickets.size())) {
+    for (TicketIndexes& layer : layers) {
         // Under the middle of its dependencies, a ticket's edges cross few others.
         for (const std::size_t index : layer)
             for (const std::size_t need : needs[index])
                 pull[index] += layout.nodes[need].center().x() / static_cast<double>(needs[index].size());
         std::ranges::sort(layer, {}, [&](std::size_t index) { return std::pair(pull[index], index); });
         const auto columns = std::max(least_graph_columns, static_cast<std::size_t>(std::sqrt(layer.size())));
-        for (std::size_t first = 0; first < layer.size(); first += columns, y += graph_cell.height()) {
+        for (std::size_t first = 0; first < layer.size(); first += columns, y += cell.height()) {
             const std::size_t in_row = std::min(columns, layer.size() - first);
+            const double width = static_cast<double>(in_row) * cell.width();
+            const double slack =
+                std::max(0.0, std::min(fullest, static_cast<double>(columns)) * cell.width() - width) / 2;
+            const double middle = (pull[layer[first]] + pull[layer[first + in_row - 1]]) / 2;
+            const double left = std::clamp(middle, -slack, slack) - (width - graph_gap.width()) / 2;
             for (std::size_t column = 0; column < in_row; ++column) {
-                const double x = (static_cast<double>(column) - static_cast<double>(in_row) / 2) * graph_cell.width();
-                layout.bounds |= layout.nodes[layer[first + column]] = {QPointF(x, y), GraphLayout::node_size};
+                const double x = left + static_cast<double>(column) * cell.width();
+                layout.bounds |= layout.nodes[layer[first + column]] = {QPointF(x, y), node};
             }
         }
     }
@@ -76,18 +88,20 @@ GraphLayout layOutGraph(const std::vector<TicketState>& tickets) {
 QPainterPath GraphLayout::curve(const Edge& edge) const {
     const QPointF start(nodes[edge.from].center().x(), nodes[edge.from].bottom());
     const QPointF end(nodes[edge.to].center().x(), nodes[edge.to].top());
+    const QSizeF cell = nodes[edge.from].size() + graph_gap;
     const double drop = std::abs(end.y() - start.y());
     // An edge that skips a row goes round the ticket between.
-    const bool skips = drop > graph_cell.height() && std::abs(end.x() - start.x()) < graph_cell.width();
-    const QPointF bow(skips ? std::copysign(graph_bow, start.x() + end.x() + graph_cell.width() / 4) : 0, 0);
-    const QPointF lead(0, skips ? node_size.height() / 3 : drop / 2);
+    const bool skips = drop > cell.height() && std::abs(end.x() - start.x()) < cell.width();
+    const QPointF bow(skips ? std::copysign(cell.width() * 0.75, start.x() + end.x()) : 0, 0);
+    const QPointF lead(0, skips ? graph_node_height / 3 : drop / 2);
     QPainterPath path(start);
     path.cubicTo(start + lead + bow, end - lead + bow, end);
     return path;
 }
 
 QRectF GraphLayout::reach(const Edge& edge) const {
-    return (nodes[edge.from] | nodes[edge.to]).adjusted(-graph_bow, 0, graph_bow, 0);
+    const double bow = nodes[edge.from].width() / 2;
+    return (nodes[edge.from] | nodes[edge.to]).adjusted(-bow, 0, bow, 0);
 }
 
 } // namespace slop::ui

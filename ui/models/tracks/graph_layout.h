@@ -8,8 +8,6 @@ namespace slop::ui {
 
 /// Tickets in rows, each below those that it depends on.
 struct GraphLayout {
-    static constexpr QSizeF node_size{196, 46};
-
     struct Edge {
         /// Indexes of tickets: `to` depends on `from`.
         std::size_t from = 0;

@@ -191,8 +191,12 @@ private:
         if (kept_ > 0)
             addRow({Kind::Kept, {}}, tr("Kept work"), "archive", QString::number(kept_));
 
+        const auto unfinished = std::ranges::find_if(
+            tracks_.tracks, [](const TrackSummary& track) { return track.state != TrackState::Completed; });
+        const Choice likely(Kind::Track,
+                            tracks_.active.value_or(unfinished == tracks_.tracks.end() ? "" : unfinished->id));
         auto row = choices_.end();
-        for (const Choice& choice : {wanted_, Choice(Kind::Track, tracks_.active.value_or("")), choices_.front()})
+        for (const Choice& choice : {wanted_, likely, choices_.front()})
             row = row == choices_.end() ? std::ranges::find(choices_, choice) : row;
         list_->setCurrentItem(list_->topLevelItem(static_cast<int>(row - choices_.begin())));
         showPage(*row);
@@ -250,17 +254,6 @@ void addTrackCommands(Shell& shell) {
                    if (auto* dashboard = shell.window()->findChild<QWidget*>("tracks_dashboard"))
                        static_cast<TracksDashboard*>(dashboard)->planEpic();
                });
-    QAction* pause =
-        addCommand(shell, shell.window(), {"Tracks", "pausePipeline", TracksDashboard::tr("Pause all workers")},
-                   [&shell] { shell.client().call(PausePipeline{}, shell.window()); });
-    QAction* resume =
-        addCommand(shell, shell.window(), {"Tracks", "resumePipeline", TracksDashboard::tr("Resume all workers")},
-                   [&shell] { shell.client().call(ResumePipeline{}, shell.window()); });
-    resume->setEnabled(false);
-    shell.client().subscribe<PipelineChanged>(pause, [pause, resume](const PipelineChanged& event) {
-        pause->setEnabled(!event.paused);
-        resume->setEnabled(event.paused);
-    });
 }
 
 const Contribution tracks_panel({"tracks", QT_TRANSLATE_NOOP("Panel", "Tracks"), PanelArea::Centre,

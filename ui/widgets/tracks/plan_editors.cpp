@@ -29,7 +29,7 @@ public:
         QVBoxLayout* column = makeColumn({}, theme::margin);
         column->addLayout(cards_);
         column->addLayout(makeRow({makeButton(tr("Add a track"), [this] { add({}); }), nullptr}));
-        column->addStretch();
+        column->addStretch(1);
         page->setLayout(column);
         auto* scroll = new QScrollArea;
         scroll->setFrameShape(QFrame::NoFrame);

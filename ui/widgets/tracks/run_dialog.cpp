@@ -44,6 +44,7 @@ public:
                                                            accept();
                                                    });
                                    }));
+        column_->addStretch(1);
         column_->addWidget(banner);
         column_->addSpacing(theme::margin);
         column_->addLayout(makeRow({nullptr, makeButton(tr("Cancel"), [this] { reject(); }), start}));

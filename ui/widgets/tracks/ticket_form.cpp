@@ -49,7 +49,7 @@ TicketForm::TicketForm(QWidget* parent)
     form->addRow(QString(), manual_);
     needs_->setPlaceholderText(tr("Ticket ids, with commas"));
     targets_->setPlaceholderText(tr("Paths sent in full, with commas"));
-    verify_->setPlaceholderText(tr("A command that exits with 0 when it is done"));
+    verify_->setPlaceholderText(tr("Exits with 0 when it is done"));
     verify_->setFont(theme::monoFont());
     verify_->setFixedHeight(verify_->fontMetrics().lineSpacing() * 3 + theme::margin);
     prompt_->setMinimumHeight(verify_->height());

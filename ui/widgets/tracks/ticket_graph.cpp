@@ -41,18 +41,25 @@ TicketGraph::TicketGraph(const std::vector<TicketState>& tickets, QWidget* paren
 void TicketGraph::rearrange() {
     layout_ = layOutGraph(tickets_);
     selected_edge_.reset();
-    setSceneRect(layout_.bounds.adjusted(-2 * theme::wide, -theme::wide, 2 * theme::wide, theme::wide));
+    setSceneRect(layout_.bounds.adjusted(-theme::wide, -2 * theme::margin, theme::wide, theme::wide));
     if (!zoomed_)
-        fit();
+        fitZoom();
     viewport()->update();
 }
 
-void TicketGraph::fit() {
+void TicketGraph::fitZoom() {
+    if (tickets_.empty())
+        return;
     const QSizeF room = maximumViewportSize() - QSize(4, 4);
-    const double whole = std::min(room.width() / sceneRect().width(), room.height() / sceneRect().height());
-    const double zoom = std::clamp(whole, least_fitted_zoom, 1.0);
+    const double across = (room.width() - theme::margin) / sceneRect().width();
+    const double whole = std::min(across, room.height() / sceneRect().height());
+    const double zoom = std::clamp(whole < least_fitted_zoom ? across : whole, least_fitted_zoom, 1.0);
     setTransform(QTransform::fromScale(zoom, zoom));
+}
+
+void TicketGraph::fit() {
     zoomed_ = false;
+    fitZoom();
     const auto open =
         std::ranges::find_if(tickets_, [](const auto& one) { return one.status != TicketStatus::Completed; });
     if (const auto shown = indexOf(selected() || open == tickets_.end() ? selected_ : open->id))
@@ -125,7 +132,7 @@ void TicketGraph::drawBackground(QPainter* painter, const QRectF& area) {
         if (layout_.nodes[index].adjusted(-2, -2, 2, 2).intersects(area))
             paintTicket(*painter, index);
     if (drag_ && chosen && !layout_.nodes[*chosen].contains(*drag_)) {
-        QPainterPath line(layout_.nodes[*chosen].center() + QPointF(0, GraphLayout::node_size.height() / 2));
+        QPainterPath line(layout_.nodes[*chosen].center() + QPointF(0, layout_.nodes[*chosen].height() / 2));
         line.lineTo(*drag_);
         paintEdge(*painter, line, true);
     }
@@ -252,8 +259,8 @@ void TicketGraph::resizeEvent(QResizeEvent* event) {
     QGraphicsView::resizeEvent(event);
     tools_->move(viewport()->width() - tools_->width(), 0);
     // The zoom depends on the whole view's size, so a scroll bar that it brings on does not change it again.
-    if (!zoomed_ && !tickets_.empty())
-        fit();
+    if (!zoomed_)
+        fitZoom();
 }
 
 bool TicketGraph::viewportEvent(QEvent* event) {

@@ -43,6 +43,7 @@ private:
     std::optional<std::size_t> indexOf(const std::string& id) const;
     std::optional<std::size_t> ticketAt(QPoint point) const;
     std::optional<std::size_t> edgeAt(QPoint point) const;
+    void fitZoom();
     void zoomBy(double factor);
     void moveSelection(QPointF direction);
     void removeSelectedEdge();

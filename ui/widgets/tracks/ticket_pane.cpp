@@ -12,7 +12,11 @@ constexpr int shown_reason_characters = 240;
 
 template <class Command>
 void TicketPane::run(const Command& command) {
-    client_.call(command, this, [this](const Result<>& answer) { error_->check(answer); });
+    error_->hide();
+    client_.call(command, this, [this](const Result<>& answer) {
+        if (!answer)
+            error_->showError(answer.error());
+    });
 }
 
 TicketPane::TicketPane(const Client& client)
@@ -70,8 +74,9 @@ void TicketPane::showTicket(const std::string& track, const TicketState* ticket)
 void TicketPane::showButtons() {
     const bool running = ticket_.status == TicketStatus::InProgress;
     retry_->setVisible(ticket_.status == TicketStatus::Blocked && !ticket_.manual && !ticket_.blocked_by);
-    complete_->setVisible(!running && ticket_.status != TicketStatus::Completed);
-    save_->setEnabled(!running && form_->ticket() != static_cast<const Ticket&>(ticket_));
+    complete_->setText(ticket_.unticked ? tr("Tick in plan.md") : tr("Mark as done"));
+    complete_->setVisible(!running && (ticket_.status != TicketStatus::Completed || ticket_.unticked));
+    save_->setEnabled(!running && (ticket_.rewired || form_->ticket() != static_cast<const Ticket&>(ticket_)));
 }
 
 void TicketPane::save() {

@@ -10,20 +10,51 @@
 #include "widgets/tracks/worker_table.h"
 
 #include <QMenu>
-#include <QProgressBar>
+#include <QPainter>
 #include <QSplitter>
 #include <QTabWidget>
 
 namespace slop::ui {
+namespace {
+
+/// The shares of the tickets that are done, running and blocked, which the status also gives in words.
+class TrackProgress : public QWidget {
+public:
+    explicit TrackProgress(const TrackSummary& track) : track_(track) { setFixedHeight(3); }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        using enum theme::Colour;
+        const TaskCounts& tasks = track_.tasks;
+        const double each = static_cast<double>(width()) / std::max(tasks.done + tasks.active + tasks.todo, 1);
+        QPainter painter(this);
+        painter.fillRect(rect(), theme::colour(Border));
+        QRectF share(0, 0, 0, height());
+        for (const auto& [count, ink] :
+             {std::pair(tasks.done, Success), {tasks.active, Accent}, {track_.blocked, Danger}}) {
+            share = {share.topRight(), QSizeF(count * each, height())};
+            painter.fillRect(share, theme::colour(ink));
+        }
+    }
+
+private:
+    const TrackSummary& track_;
+};
+
+} // namespace
 
 template <class Command>
 void TrackPage::run(const Command& command) {
-    shell_.client().call(command, this, [this](const Result<>& answer) { error_->check(answer); });
+    error_->hide();
+    shell_.client().call(command, this, [this](const Result<>& answer) {
+        if (!answer)
+            error_->showError(answer.error());
+    });
 }
 
 TrackPage::TrackPage(Shell& shell)
     : shell_(shell),
-      progress_(new QProgressBar),
+      progress_(new TrackProgress(track_)),
       graph_(new TicketGraph(track_.tickets)),
       ticket_(new TicketPane(shell.client())),
       workers_(new WorkerTable(shell.client())),
@@ -31,9 +62,6 @@ TrackPage::TrackPage(Shell& shell)
       side_(new QTabWidget) {
     graph_->setObjectName("ticket_graph");
     error_->setObjectName("track_error");
-    progress_->setAccessibleName(tr("Tickets done"));
-    progress_->setTextVisible(false);
-    progress_->setFixedHeight(3);
     QVBoxLayout* column = makeColumn({progress_, problem_, error_}, 0, 0);
     column->insertLayout(0, makeHeader());
     column->addWidget(makeBody(), 1);
@@ -173,6 +201,13 @@ void TrackPage::showSummary() {
     QStringList status{lookOf(track_.state).word, tr("%1 of %2 done").arg(tasks.done).arg(total)};
     if (tasks.active > 0)
         status << tr("%1 running").arg(tasks.active);
+    const auto any_stuck = [this](bool manual) {
+        return std::ranges::any_of(track_.tickets, [manual](const TicketState& ticket) {
+            return ticket.status == TicketStatus::Blocked && !ticket.blocked_by && ticket.manual == manual;
+        });
+    };
+    if (any_stuck(true))
+        status << tr("a task waits for you");
     if (track_.blocked > 0)
         status << tr("%1 blocked").arg(track_.blocked);
     if (track_.started)
@@ -181,12 +216,12 @@ void TrackPage::showSummary() {
         status << cost_;
     title_->setText(QString::fromStdString(track_.title));
     status_->setText(status.join(" · "));
-    progress_->setRange(0, std::max(total, 1));
-    progress_->setValue(tasks.done);
+    progress_->update();
     run_->setText(track_.state == TrackState::Blocked  ? tr("Retry all…")
                   : track_.state == TrackState::Paused ? tr("Continue…")
                                                        : tr("Run…"));
-    run_->setVisible(!track_.started && track_.state != TrackState::Completed);
+    run_->setVisible(!track_.started && track_.state != TrackState::Completed &&
+                     (track_.state != TrackState::Blocked || any_stuck(false)));
     pause_->setText(paused_ ? tr("Resume") : tr("Pause"));
     pause_->setVisible(track_.started || paused_);
     stop_->setVisible(track_.started);

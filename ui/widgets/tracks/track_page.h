@@ -4,7 +4,6 @@
 #include "widgets/common/notices.h"
 #include "widgets/panel.h"
 
-class QProgressBar;
 class QTabWidget;
 
 namespace slop::ui {
@@ -39,7 +38,7 @@ private:
     QString cost_;
     ElidedLabel* title_ = new ElidedLabel;
     ElidedLabel* status_ = new ElidedLabel({}, theme::Colour::Muted);
-    QProgressBar* progress_;
+    QWidget* progress_;
     QPushButton* run_ = nullptr;
     QPushButton* pause_ = nullptr;
     QPushButton* stop_ = nullptr;

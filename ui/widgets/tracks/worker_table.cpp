@@ -37,7 +37,8 @@ void WorkerTable::showTrack(const std::optional<std::string>& track) {
     rows_.clear();
     table_->clear();
     context_tokens_ = whole_tokens_ = 0;
-    saving_->hide();
+    saving_->setText(tr("Workers are listed here as they start."));
+    saving_->show();
     client_.call(ListWorkers{.brief = true}, this, [this, track](const Result<ListWorkers::Reply>& listed) {
         if (!listed || track != track_)
             return;
@@ -71,12 +72,11 @@ void WorkerTable::put(const WorkerInfo& worker) {
     row.item->setText(2, look.word);
     row.item->setText(
         3, tokensText(usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens + usage.output_tokens));
-    if (whole_tokens_ > context_tokens_) {
+    saving_->setVisible(whole_tokens_ > context_tokens_);
+    if (whole_tokens_ > context_tokens_)
         saving_->setText(tr("Skeletons saved about %1 of %2 context tokens (%3%)")
                              .arg(tokensText(whole_tokens_ - context_tokens_), tokensText(whole_tokens_))
                              .arg(100 - context_tokens_ * 100 / whole_tokens_));
-        saving_->show();
-    }
 }
 
 const WorkerTable::Row* WorkerTable::current() const {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t diagnosed_log_bytes = 16'000;
 constexpr std::size_t quoted_log_bytes = 1'500;
+constexpr int most_stale_merges = 10;
 
 /// Errors are usually last.
 std::string endOfLog(const std::string& log, std::size_t bytes) {
@@ -199,7 +200,7 @@ void TicketJob::sendBack(const workspace::CopyMerge& merged) {
 void TicketJob::onReviewed(const gate::Outcome& outcome) {
     if (outcome.verdict == gate::Verdict::Done)
         return succeed();
-    if (outcome.stale)
+    if (outcome.stale && ++stale_merges_ <= most_stale_merges)
         return merge();
     giveUp((outcome.verdict == gate::Verdict::Rejected ? "Its diff was rejected.\n" : "Its diff did not land.\n") +
            outcome.report);

@@ -59,6 +59,7 @@ private:
     std::vector<std::string> marked_;
     std::string answer_;
     int attempts_ = 0;
+    int stale_merges_ = 0;
     bool stopped_ = false;
 };
 

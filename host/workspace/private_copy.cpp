@@ -3,6 +3,7 @@
 #include "platform/disk.h"
 #include "platform/hash.h"
 #include "protocol/json.h"
+#include "workspace/diff.h"
 #include "workspace/merge.h"
 
 #include <QFile>
@@ -22,6 +23,10 @@ constexpr std::string_view dependency_folders[] = {
     "node_modules", "bower_components", "vendor", "third_party",    "external",        "deps",
     "Pods",         ".bundle",          ".yarn",  "__pypackages__", "vcpkg_installed",
 };
+
+constexpr std::string_view output_folders[] = {"build", "cmake-build", "dist",    "target",     "out",
+                                               "obj",   "coverage",    "htmlcov", "__pycache__"};
+constexpr std::size_t most_ignored_sources = 100;
 
 fs::path copiesOf(const Workspace& project) {
     return platform::dataDir() / "copies" / platform::projectKey(project.root());
@@ -68,6 +73,33 @@ Version plainFile(const Workspace& workspace, const std::string& path) {
     if (!resolved || *resolved != path || !fs::is_regular_file(workspace.root() / path, error))
         return std::nullopt;
     return *workspace.readResolved(path);
+}
+
+bool isGeneratedFolder(const fs::path& folder) {
+    const std::string name = folder.filename().string();
+    const auto named = [&](std::string_view output) {
+        return name == output || name.starts_with(std::string(output) + "-");
+    };
+    return name.starts_with('.') || name.ends_with(".egg-info") || std::ranges::any_of(output_folders, named) ||
+           std::ranges::count(dependency_folders, name) > 0;
+}
+
+/// A broad ignore rule such as lib/ can cover a worker's new source, which must not vanish with the copy.
+std::vector<std::string> ignoredSources(const Workspace& copy, const Listing& listing) {
+    std::vector<std::string> sources;
+    for (const std::string& ignored : listing.ignored) {
+        std::vector<FileStamp> files{{ignored}};
+        if (ignored.ends_with('/')) {
+            const fs::path folder = fs::path(ignored).parent_path();
+            files = isGeneratedFolder(folder) ? std::vector<FileStamp>() : copy.list(folder.generic_string())->files;
+        }
+        if (files.size() <= most_ignored_sources)
+            for (const FileStamp& file : files)
+                if (const auto bytes = attempt([&] { return plainFile(copy, file.path); });
+                    bytes && *bytes && !isBinary(**bytes))
+                    sources.push_back(file.path);
+    }
+    return sources;
 }
 
 } // namespace
@@ -200,7 +232,10 @@ std::vector<fs::path> PrivateCopy::borrowedFolders(const fs::path& root) {
 }
 
 std::vector<FileChange> PrivateCopy::changes() const {
-    std::set<std::string> paths = pathsOf(*workspace_->list());
+    const Listing listing = *workspace_->list();
+    std::set<std::string> paths = pathsOf(listing);
+    for (std::string& path : ignoredSources(*workspace_, listing))
+        paths.insert(std::move(path));
     for (const auto& [path, original] : manifest_.files)
         paths.insert(path);
     QFile originals;
@@ -228,7 +263,20 @@ std::vector<FileChange> PrivateCopy::changes() const {
 CopyMerge PrivateCopy::mergeInto(const Workspace& project) const {
     CopyMerge merged;
     for (FileChange& change : changes()) {
+        const auto refuse = [&](const std::string& why) {
+            throw Failure(ErrorCode::Conflict, change.path + " cannot be merged: in the project it " + why +
+                                                   ". Remove it from " + workspace_->root().string() +
+                                                   " to merge the rest.");
+        };
+        if (const std::string real = *project.resolve(change.path, Access::Write); real != change.path) {
+            // `sed -i` turns a link into a second copy of its target, whose own change says it all.
+            if (change.after == plainFile(*workspace_, real))
+                continue;
+            refuse("leads through a link");
+        }
         Version now = plainFile(project, change.path);
+        if (now && !workspace_->screen(change.path, *now))
+            refuse("holds a secret");
         Merged result = merge(change.before, change.after, now);
         if (result.conflict)
             merged.conflicts.push_back(change.path);

@@ -41,6 +41,7 @@ public:
 
     /// Against the files as they were copied.
     std::vector<FileChange> changes() const;
+    /// Fails for a file that the project holds as a link, or with a secret, which a merge would reveal.
     CopyMerge mergeInto(const Workspace& project) const;
     /// A new copy of the project with the merge, conflict markers included, written into it. This one is discarded.
     std::shared_ptr<const PrivateCopy> rebase(const Workspace& project, const CopyMerge& merge) const;

@@ -65,8 +65,45 @@ private slots:
         const fs::path root = copy->workspace()->root();
         QCOMPARE(scratch.read(root / "a.local"), "old");
         QCOMPARE(copy->skipped().at(0).path, ".env");
-        scratch.write({{root / "a.local", "new"}, {root / "new.local", "new"}, {root / "build.local", "output"}});
+        scratch.write({{root / "a.local", "new"}, {root / "new.local", "new"}});
         QCOMPARE(copy->changes().size(), 2U);
+    }
+
+    void ignoredSourceIsWorkAndOutputIsNot() {
+        const Scratch scratch;
+        scratch.write({{".gitignore", "lib/\nbuild/\n*.o\n*.local\n"}});
+        const auto copy = PrivateCopy::create(workspace::Workspace(scratch.project()), "work");
+        const fs::path root = copy->workspace()->root();
+        scratch.write({{root / "src/lib/util.ts", "x"},
+                       {root / "a.local", "x"},
+                       {root / "build/Makefile", "x"},
+                       {root / "a.o", std::string(4, '\0')}});
+        QCOMPARE(copy->changes().size(), 2U);
+        QCOMPARE(copy->changes()[1].path, "src/lib/util.ts");
+    }
+
+    void aMergeNeverRevealsAWithheldFile() {
+        const Scratch scratch;
+        const workspace::Workspace project(scratch.project());
+        scratch.write({{"config.py", std::string("token = \"ghp") + "_aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6\"\n"}});
+        const auto copy = PrivateCopy::create(project, "work");
+        QCOMPARE(copy->skipped().at(0).path, "config.py");
+        scratch.write({{copy->workspace()->root() / "config.py", "mine\n"}});
+        QVERIFY_CONTAINS(attempt([&] { return copy->mergeInto(project); }).error().message, "holds a secret");
+    }
+
+    void aLinkThatBecameAFileMergesOnlyAsItsTarget() {
+        const Scratch scratch;
+        const workspace::Workspace project(scratch.project());
+        scratch.write({{"AGENTS.md", "old"}});
+        fs::create_symlink("AGENTS.md", scratch.project() / "CLAUDE.md");
+        const auto copy = PrivateCopy::create(project, "work");
+        const fs::path root = copy->workspace()->root();
+        fs::remove(root / "CLAUDE.md");
+        scratch.write({{root / "AGENTS.md", "new"}, {root / "CLAUDE.md", "new"}});
+        QCOMPARE(copy->mergeInto(project).changes.size(), 1U);
+        scratch.write({{root / "CLAUDE.md", "other"}});
+        QVERIFY_CONTAINS(attempt([&] { return copy->mergeInto(project); }).error().message, "through a link");
     }
 
     void aLinkInTheCopyRevealsNothing() {

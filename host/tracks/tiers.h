@@ -14,6 +14,7 @@ struct Assignment {
 };
 
 /// The model, system prompt, tools and context parameters of the origin's tier, at work on the project itself.
-Assignment assignmentFor(const Parts& parts, const Origin& origin, bool is_retry, const std::string& last_resort_model);
+Assignment assignmentFor(const Parts& parts, const Origin& origin, bool is_retry = false,
+                         const std::string& last_resort_model = {});
 
 } // namespace slop::tracks

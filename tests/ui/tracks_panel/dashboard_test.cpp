@@ -66,7 +66,7 @@ private slots:
         QTest::mouseClick(trace->viewport(), Qt::LeftButton);
         window.screenshot("tracks");
         model.release();
-        window.awaitStatus("Blocked · 3 of 6 done · 3 blocked");
+        window.awaitStatus("Blocked · 3 of 6 done · 3 blocked · $1.45");
         window.clickTicket("drops");
         QVERIFY_CONTAINS(window.find<ui::Banner>("ticket_reason")->text().toStdString(), "Waits for `stores`");
         window.clickTicket("stores");

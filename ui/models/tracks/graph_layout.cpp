@@ -92,7 +92,7 @@ QPainterPath GraphLayout::curve(const Edge& edge) const {
     const double drop = std::abs(end.y() - start.y());
     // An edge that skips a row goes round the ticket between.
     const bool skips = drop > cell.height() && std::abs(end.x() - start.x()) < cell.width();
-    const QPointF bow(skips ? std::copysign(cell.width() * 0.75, start.x() + end.x()) : 0, 0);
+    const QPointF bow(skips ? std::copysign(cell.width() * 0.75, start.x() - end.x()) : 0, 0);
     const QPointF lead(0, skips ? graph_node_height / 3 : drop / 2);
     QPainterPath path(start);
     path.cubicTo(start + lead + bow, end - lead + bow, end);

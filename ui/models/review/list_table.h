@@ -15,7 +15,7 @@ public:
         QString title;
         std::function<QString(const Row&)> text;
         Qt::Alignment alignment = Qt::AlignLeft;
-        std::function<QIcon(const Row&)> icon = {};
+        std::function<QIcon(const Row&)> icon;
     };
 
     ListTable(std::vector<Column> columns, QObject* parent)

@@ -19,8 +19,6 @@ std::vector<std::string> limitsOfUndo(const Preview& preview, const workspace::L
     if (!preview.in_project)
         return {"It runs in a private copy, whose changes are reviewed before they reach the project."};
     std::vector<std::string> limits;
-    if (!listing.ignored.empty())
-        limits.push_back("What git ignores: " + listed(listing.ignored, 5) + ".");
     const std::uint64_t largest = workspace::largestCovered(listing, snapshotBudget(storageLimit(*preview.settings)));
     std::vector<std::string> large;
     for (const workspace::FileStamp& file : listing.files)
@@ -28,6 +26,7 @@ std::vector<std::string> limitsOfUndo(const Preview& preview, const workspace::L
             large.push_back(file.path);
     if (!large.empty())
         limits.push_back("Files too large to keep a copy of: " + listed(large, 5) + ".");
+    limits.push_back("What git ignores" + (listing.ignored.empty() ? "" : ": " + listed(listing.ignored, 5)) + ".");
     limits.emplace_back("Secret files, .git, anything outside the project, and anything sent over the network.");
     return limits;
 }
@@ -38,7 +37,8 @@ fs::path usersPath(const std::string& text) {
 
 platform::Confinement confinementFor(const Preview& preview) {
     const fs::path& root = preview.workspace().root();
-    platform::Confinement confinement{.network = preview.effect().network, .strict = preview.proposal.copy_of.has_value()};
+    platform::Confinement confinement{.network = preview.effect().network,
+                                      .strict = preview.proposal.copy_of.has_value()};
     if (confinement.strict) {
         confinement.read_only = workspace::PrivateCopy::borrowedFolders(root);
     } else {
@@ -89,7 +89,7 @@ void previewCommand(Preview& preview) {
     for (const fs::path& folder : preview.confinement->writable)
         terms.writable.push_back(folder.string());
     if (support.confiner == platform::Confiner::Bubblewrap)
-        terms.hidden = *preview.workspace().secretFiles();
+        terms.hidden = preview.workspace().secretFiles(listing);
 }
 
 bool staysInCopy(const Preview& preview) {
@@ -127,7 +127,7 @@ void keepFromWriting(platform::Confinement& confinement, const fs::path& root, s
 
 void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
                   const workspace::Listing& listing) {
-    for (const std::string& secret : *workspace.secretFiles())
+    for (const std::string& secret : workspace.secretFiles(listing))
         confinement.hidden.push_back(workspace.root() / secret);
     for (const std::string& repository : repositoriesIn(workspace.root(), listing))
         keepFromWriting(confinement, workspace.root(), repository);
@@ -148,22 +148,21 @@ platform::ProcessSpec processFor(const Preview& preview, const std::string& scri
                                  std::optional<platform::Confinement> confinement) {
     const CommandTerms& terms = *preview.approval.command;
     const UserSettings& user = preview.settings->user;
-    platform::ProcessSpec spec{
-        .command = terms.interpreter,
-        .directory = preview.workspace().root(),
-        .script = platform::ScriptFile{preview.effect().script_suffix.value_or(""), script},
-        .environment = {{"PAGER", "cat"},
-                        {"GIT_PAGER", "cat"},
-                        {"GIT_EDITOR", "false"},
-                        {"GIT_TERMINAL_PROMPT", "0"},
-                        {"GIT_OPTIONAL_LOCKS", "0"},
-                        {"PYTHONUNBUFFERED", "1"},
-                        {"NO_COLOR", "1"},
-                        {"TERM", "dumb"}},
-        .pass_env = user.commands.pass_env,
-        .withhold_env = keyVariables(user),
-        .deadline = std::chrono::milliseconds(static_cast<std::int64_t>(terms.timeout_s * 1000)),
-        .confinement = std::move(confinement)};
+    platform::ProcessSpec spec{.command = terms.interpreter,
+                               .directory = preview.workspace().root(),
+                               .script = platform::ScriptFile{preview.effect().script_suffix.value_or(""), script},
+                               .environment = {{"PAGER", "cat"},
+                                               {"GIT_PAGER", "cat"},
+                                               {"GIT_EDITOR", "false"},
+                                               {"GIT_TERMINAL_PROMPT", "0"},
+                                               {"GIT_OPTIONAL_LOCKS", "0"},
+                                               {"PYTHONUNBUFFERED", "1"},
+                                               {"NO_COLOR", "1"},
+                                               {"TERM", "dumb"}},
+                               .pass_env = user.commands.pass_env,
+                               .withhold_env = keyVariables(user),
+                               .deadline = std::chrono::milliseconds(static_cast<std::int64_t>(terms.timeout_s * 1000)),
+                               .confinement = std::move(confinement)};
     return spec;
 }
 

@@ -41,8 +41,11 @@ private slots:
         Bench bench({{"edit", "old\n"}, {"gone", "gone\n"}, {"from", "moved\n"}, {"linked", "the old text\n"}});
         fs::permissions(bench.project() / "gone", fs::perms(0700));
         fs::create_hard_link(bench.project() / "linked", bench.home() / "other name");
-        auto changes = bench.edits(
-            {{"edit", "new\n"}, {"gone", std::nullopt}, {"from", std::nullopt}, {"linked", "NEW\n"}, {"a/b/new", "n\n"}});
+        auto changes = bench.edits({{"edit", "new\n"},
+                                    {"gone", std::nullopt},
+                                    {"from", std::nullopt},
+                                    {"linked", "NEW\n"},
+                                    {"a/b/new", "n\n"}});
         changes.push_back({"to", std::nullopt, "moved\n", "from"});
         const Tree original = wholeState(bench);
         if (undo)
@@ -69,7 +72,8 @@ private slots:
         }
         QCOMPARE(bench.changes().at(0).state, undo ? ChangeState::Undone : ChangeState::Applied);
         QVERIFY(undo ? wholeState(bench) == original
-                     : bench.tree() == (Tree{{"a/b/new", "n\n"}, {"edit", "new\n"}, {"linked", "NEW\n"}, {"to", "moved\n"}}));
+                     : bench.tree() ==
+                           (Tree{{"a/b/new", "n\n"}, {"edit", "new\n"}, {"linked", "NEW\n"}, {"to", "moved\n"}}));
     }
 
     void recoveryKeepsWhatWasEditedAfterTheCrash() {
@@ -202,6 +206,20 @@ private slots:
         bench.run(bench.edits({{"edited", "new\n"}}));
         bench.outcome(command);
         QCOMPARE(bench.changes().at(1).paths, std::vector<std::string>{"made"});
+    }
+
+    void workDoneAfterACutOffCommandsDeadlineIsNotItsOwn() {
+        Bench bench({{"gone", "old\n"}});
+        const std::string store = call(bench.bus, GetStorage{}).folder + "/store.sqlite";
+        const auto ask = bench.ask(shell("rm gone; echo done; sleep 60"));
+        QVERIFY(bench.approve());
+        waitUntil([&] { return !ask->output.empty(); });
+        bench.shut();
+        store::Database(store).run("UPDATE open_requests SET deadline_ms = 0");
+        bench.write({{"mine", "days later\n"}});
+        bench.restart();
+        QVERIFY(bench.undoLast());
+        QCOMPARE(bench.tree(), (Tree{{"gone", "old\n"}, {"mine", "days later\n"}}));
     }
 
     void theOldestChangesExpireAtTheLimit() {

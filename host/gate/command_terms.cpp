@@ -3,6 +3,7 @@
 #include "gate/applier.h"
 #include "gate/timeline.h"
 #include "gate/wording.h"
+#include "workspace/git_status.h"
 #include "workspace/private_copy.h"
 
 #include <QDir>
@@ -14,6 +15,13 @@ namespace {
 constexpr double default_timeout_s = 120;
 constexpr double max_timeout_s = 4 * 3600;
 constexpr std::size_t max_script_bytes = 1 << 20;
+
+/// A committed one, such as a test's key, can be read from .git anyway, and hiding it would break tests and `git diff`.
+std::vector<std::string> secretsToHide(const fs::path& root, std::vector<std::string> secrets) {
+    const std::set<std::string> committed = workspace::filesAsCommitted(root, secrets);
+    std::erase_if(secrets, [&](const std::string& path) { return committed.contains(path); });
+    return secrets;
+}
 
 std::vector<std::string> limitsOfUndo(const Preview& preview, const workspace::Listing& listing) {
     if (!preview.in_project)
@@ -40,6 +48,7 @@ platform::Confinement confinementFor(const Preview& preview) {
     platform::Confinement confinement{.network = preview.effect().network,
                                       .strict = preview.proposal.copy_of.has_value()};
     if (confinement.strict) {
+        confinement.hidden = {*preview.proposal.copy_of};
         confinement.read_only = workspace::PrivateCopy::borrowedFolders(root);
     } else {
         confinement.writable = platform::buildCaches();
@@ -81,7 +90,9 @@ void previewCommand(Preview& preview) {
     terms.confinement = platform::confinerName(support.confiner);
     terms.caveats = support.caveats;
     terms.not_undoable = limitsOfUndo(preview, listing);
-    terms.can_grant = preview.proposal.origin.kind != OriginKind::Outside && !preview.proposal.origin.scope.empty();
+    // Where edits land unasked, a grant would run code that nobody has seen.
+    terms.can_grant = !preview.proposal.copy_of && preview.proposal.origin.kind != OriginKind::Outside &&
+                      !preview.proposal.origin.scope.empty();
     terms.can_rehearse = support.confiner != platform::Confiner::None;
     if (support.confiner == platform::Confiner::None)
         return;
@@ -89,7 +100,7 @@ void previewCommand(Preview& preview) {
     for (const fs::path& folder : preview.confinement->writable)
         terms.writable.push_back(folder.string());
     if (support.confiner == platform::Confiner::Bubblewrap)
-        terms.hidden = preview.workspace().secretFiles(listing);
+        terms.hidden = secretsToHide(preview.workspace().root(), preview.workspace().secretFiles(listing));
 }
 
 bool staysInCopy(const Preview& preview) {
@@ -127,7 +138,10 @@ void keepFromWriting(platform::Confinement& confinement, const fs::path& root, s
 
 void guardProject(platform::Confinement& confinement, const workspace::Workspace& workspace,
                   const workspace::Listing& listing) {
-    for (const std::string& secret : workspace.secretFiles(listing))
+    const std::vector<std::string> secrets = workspace.secretFiles(listing);
+    for (const std::string& secret : secrets)
+        keepFromWriting(confinement, workspace.root(), secret);
+    for (const std::string& secret : secretsToHide(workspace.root(), secrets))
         confinement.hidden.push_back(workspace.root() / secret);
     for (const std::string& repository : repositoriesIn(workspace.root(), listing))
         keepFromWriting(confinement, workspace.root(), repository);

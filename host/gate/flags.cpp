@@ -37,7 +37,8 @@ bool isSettingsPath(const std::string& path) {
 
 void flagContent(FileDiff& file) {
     const int lost = file.removed - file.added;
-    const std::ptrdiff_t lines = file.before ? std::ranges::count(*file.before, '\n') + !file.before->ends_with('\n') : 0;
+    const std::ptrdiff_t lines =
+        file.before ? std::ranges::count(*file.before, '\n') + !file.before->ends_with('\n') : 0;
     if (lost >= large_deletion_lines || (lost >= notable_deletion_lines && 2 * lost > lines))
         file.flags.push_back({FlagKind::LargeDeletion, "Removes " + std::to_string(file.removed) + " of " +
                                                            counted(static_cast<std::size_t>(lines), "line") +
@@ -51,6 +52,13 @@ void flagMode(FileDiff& file, unsigned new_mode) {
         file.flags.push_back({FlagKind::Link, "This is a symbolic link; the text is where it leads."});
     else
         file.flags.push_back({FlagKind::Mode, QString::asprintf("Sets the mode to %o.", new_mode).toStdString()});
+}
+
+void withholdDiff(FileDiff& file) {
+    file.diff = "The file holds a key or token, so its diff needs the approver token.\n";
+    file.before = file.after = std::nullopt;
+    for (Hunk& hunk : file.hunks)
+        hunk.rows.clear();
 }
 
 std::vector<FileDiff> diffSteps(std::vector<FileStep> steps) {

@@ -13,6 +13,9 @@ bool isSettingsPath(const std::string& path);
 void flagContent(FileDiff& file);
 void flagMode(FileDiff& file, unsigned new_mode);
 
+/// For the ordinary principal, who may not read a file that holds a key.
+void withholdDiff(FileDiff& file);
+
 /// What has happened, or would, as flagged diffs. For the pool.
 std::vector<FileDiff> diffSteps(std::vector<FileStep> steps);
 

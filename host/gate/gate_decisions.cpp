@@ -32,15 +32,16 @@ Json amendmentsOf(const Decide& decision) {
 } // namespace
 
 void Gate::handleCommands() {
-    bus_.answer<ListApprovals>(this, [this](const ListApprovals&) {
-        ListApprovals::Reply reply;
-        for (const Handle& request : requests_)
-            if (request->stage == Request::Stage::Waiting)
-                reply.approvals.push_back(request->approval());
-        return reply;
-    });
-    bus_.handle<GetApproval>(this, [this](const GetApproval& query, Principal, const Done<Approval>& done) {
-        withPending(query.id, [&](const Handle& request) { done(request->approval()); }, done);
+    bus_.handle<ListApprovals>(
+        this, [this](const ListApprovals&, Principal principal, const Done<ListApprovals::Reply>& done) {
+            ListApprovals::Reply reply;
+            for (const Handle& request : requests_)
+                if (request->stage == Request::Stage::Waiting)
+                    reply.approvals.push_back(request->preview->approvalFor(principal));
+            done(std::move(reply));
+        });
+    bus_.handle<GetApproval>(this, [this](const GetApproval& query, Principal principal, const Done<Approval>& done) {
+        withPending(query.id, [&](const Handle& request) { done(request->preview->approvalFor(principal)); }, done);
     });
     bus_.handle<Decide>(this, [this](const Decide& decision, Principal principal, const Done<>& done) {
         withPending(decision.id, [&](const Handle& request) { decide(request, decision, principal, done); }, done);

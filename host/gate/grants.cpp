@@ -10,11 +10,10 @@ namespace {
 
 std::string grantKey(const Preview& preview, const std::string& script) {
     const Proposal& proposal = preview.proposal;
-    // Every worker of a track has a copy of its own.
-    const fs::path place = proposal.copy_of.value_or(preview.workspace().root());
+
     return platform::sha256(dumpJson({proposal.origin.scope, preview.effect().interpreter,
-                                      toJson(preview.effect().script_suffix), platform::sha256(script), place.string(),
-                                      preview.in_project, preview.approval.command->confinement}));
+                                      toJson(preview.effect().script_suffix), platform::sha256(script),
+                                      preview.approval.command->directory, preview.approval.command->confinement}));
 }
 
 } // namespace
@@ -56,7 +55,7 @@ void Grants::adopt(const Entry& entry) {
 }
 
 std::optional<Grant> Grants::use(const Preview& preview) {
-    if (entries_.empty() || preview.approval.kind != RequestKind::Command)
+    if (entries_.empty() || preview.approval.kind != RequestKind::Command || !preview.approval.command->can_grant)
         return std::nullopt;
     const std::string key = grantKey(preview, *preview.approval.script);
     const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
@@ -68,7 +67,9 @@ std::optional<Grant> Grants::use(const Preview& preview) {
     const Grant grant = found->grant;
     store_.run(
         this,
-        [id = grant.id](store::Database& database) { database.run("UPDATE grants SET uses = uses + 1 WHERE id = ?", {id}); },
+        [id = grant.id](store::Database& database) {
+            database.run("UPDATE grants SET uses = uses + 1 WHERE id = ?", {id});
+        },
         [this](const Result<>&) { bus_.publish(GrantsChanged{}); });
     return grant;
 }

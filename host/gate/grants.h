@@ -11,7 +11,7 @@ class Grants : public QObject {
 public:
     struct Entry {
         Grant grant;
-        /// Of the scope, the interpreter, the script, the project and the kind of confinement.
+        /// Of the scope, the interpreter, the script, the folder and the kind of confinement.
         std::string key;
         /// The request had asked for the network, whatever the user made of that.
         bool asked_for_network = false;

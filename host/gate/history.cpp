@@ -63,21 +63,23 @@ void History::handleCommands() {
     bus_.handle<ExportAudit>(this, [this](const ExportAudit&, Principal, Done<ExportAudit::Reply> done) {
         run(this, [this](Timeline&) { return ExportAudit::Reply{store_.now(audit::all)}; }, std::move(done));
     });
-    bus_.handle<GetChange>(this, [this](const GetChange& query, Principal, Done<ChangeDetail> done) {
-        run(this, [query](Timeline& timeline) { return timeline.detail(query.id); }, std::move(done));
+    bus_.handle<GetChange>(this, [this](const GetChange& query, Principal principal, Done<ChangeDetail> done) {
+        run(
+            this, [query, principal](Timeline& timeline) { return timeline.detail(query.id, principal); },
+            std::move(done));
     });
     bus_.handle<GetStorage>(this, [this](const GetStorage&, Principal, Done<StorageUse> done) {
         run(this, [](Timeline& timeline) { return timeline.storage(); }, std::move(done));
     });
     bus_.handle<CommitChanges>(this, [this](const CommitChanges& command, Principal, Done<CommitChanges::Reply> done) {
-        run(this, [command](Timeline& timeline) { return CommitChanges::Reply{timeline.commit(command)}; }, std::move(done));
+        run(
+            this, [command](Timeline& timeline) { return CommitChanges::Reply{timeline.commit(command)}; },
+            std::move(done));
     });
     const auto reverting = [this](Direction direction) {
         return [this, direction](const auto& command, Principal principal, Done<Reverted> done) {
-            const auto revert = [id = command.id, reach = command.reach.value_or(Reach::Change), direction,
-                                 principal](Timeline& timeline) {
-                return timeline.revert(id, reach, direction, principal);
-            };
+            const auto revert = [id = command.id, reach = command.reach.value_or(Reach::Change), direction, principal](
+                                    Timeline& timeline) { return timeline.revert(id, reach, direction, principal); };
             run(this, revert, std::move(done));
         };
     };

@@ -99,7 +99,19 @@ void renderPreview(Preview& preview, const syntax::Index& index) {
         approval.script = outside.script;
         approval.arguments = outside.arguments;
     }
+    for (std::size_t position = 0; position < approval.changes.size(); ++position)
+        if (const FileDiff& file = approval.changes[position];
+            file.before && !preview.workspace().screen(file.path, *file.before))
+            preview.withheld.push_back(position);
     approval.digest = digestOf(approval, changes ? *changes : no_changes);
+}
+
+Approval Preview::approvalFor(Principal principal) const {
+    Approval shown = approval;
+    if (principal == Principal::Ordinary)
+        for (const std::size_t position : withheld)
+            withholdDiff(shown.changes[position]);
+    return shown;
 }
 
 Json auditDetailOf(const Approval& approval) {

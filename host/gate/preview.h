@@ -20,7 +20,10 @@ struct Preview {
     Approval approval;
     /// Of a command, where the system offers one.
     std::optional<platform::Confinement> confinement;
+    /// The indices of the approval's files that hold a key as they are now.
+    std::vector<std::size_t> withheld;
 
+    Approval approvalFor(Principal principal) const;
     const workspace::Workspace& workspace() const { return *proposal.workspace; }
     const Effect& effect() const { return std::get<Effect>(proposal.action); }
     const std::vector<FileChange>& files() const { return std::get<std::vector<FileChange>>(proposal.action); }

@@ -92,7 +92,7 @@ std::vector<FileStep> Timeline::stepsOf(const Change& change) {
     return steps;
 }
 
-ChangeDetail Timeline::detail(std::int64_t id) {
+ChangeDetail Timeline::detail(std::int64_t id, Principal principal) {
     auto [change, footprint] = store_.now([&](store::Database& database) {
         return std::pair(change_log::find(database, id), change_log::footprint(database, id));
     });
@@ -106,9 +106,15 @@ ChangeDetail Timeline::detail(std::int64_t id) {
         if (bytes <= most_bytes_shown)
             steps.push_back(applier_.load(record));
         else
-            unshown.push_back({.path = record.path, .binary = true, .diff = "The change is too large to show whole.\n"});
+            unshown.push_back(
+                {.path = record.path, .binary = true, .diff = "The change is too large to show whole.\n"});
     }
     ChangeDetail detail{std::move(change), diffSteps(std::move(steps))};
+    const workspace::Workspace& project = *surroundings_.workspace;
+    for (FileDiff& file : detail.files)
+        if (principal == Principal::Ordinary && !(project.screen(file.path, file.before.value_or("")) &&
+                                                  project.screen(file.path, file.after.value_or(""))))
+            withholdDiff(file);
     std::ranges::move(unshown, std::back_inserter(detail.files));
     return detail;
 }
@@ -140,7 +146,8 @@ std::string Timeline::commit(const CommitChanges& command) {
 }
 
 StorageUse Timeline::storage() {
-    const std::vector<Change> changes = store_.now([](store::Database& database) { return change_log::list(database); });
+    const std::vector<Change> changes =
+        store_.now([](store::Database& database) { return change_log::list(database); });
     return {blobs_.bytesUsed(), static_cast<std::int64_t>(surroundings_.storage_limit), std::ssize(changes),
             std::ranges::count(changes, ChangeState::Expired, &Change::state), store_.folder().string()};
 }

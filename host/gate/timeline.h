@@ -48,7 +48,7 @@ public:
     std::optional<Change> endCommand(const std::string& request, std::optional<int> exit_code);
 
     Reverted revert(std::int64_t id, Reach reach, Direction direction, Principal principal);
-    ChangeDetail detail(std::int64_t id);
+    ChangeDetail detail(std::int64_t id, Principal principal);
     std::string commit(const CommitChanges& command);
     StorageUse storage();
 

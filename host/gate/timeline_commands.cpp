@@ -20,6 +20,22 @@ constexpr std::int64_t clock_tick_ms = 10;
 /// For a process to start, and for its tree to end.
 constexpr std::int64_t ending_allowance_ms = 3000;
 
+/// Undo must not delete a new file that may be the only copy of something that it cannot restore.
+void spareOnlyCopies(const fs::path& root, workspace::Drift& drift, std::int64_t started_ms) {
+    std::set<std::string> restorable;
+    for (const auto& [path, file] : drift.files)
+        if (file.before)
+            restorable.insert(file.before->blob);
+    std::erase_if(drift.files, [&](const auto& entry) {
+        const workspace::FileRecord& file = entry.second;
+        if (file.before || file.after->mode == platform::link_mode || restorable.contains(file.after->blob))
+            return false;
+        const QDateTime birth = QFileInfo(root / file.path).birthTime();
+        const bool moved_here = birth.isValid() && birth.toMSecsSinceEpoch() < started_ms - clock_tick_ms;
+        return (drift.lost_some || moved_here) && drift.not_covered.insert(file.path).second;
+    });
+}
+
 /// Those above the files that lack this side.
 std::set<std::string> foldersOfFilesWithout(const workspace::Drift& drift,
                                             std::optional<workspace::StoredFile> workspace::FileRecord::* side) {
@@ -98,6 +114,7 @@ std::optional<Change> Timeline::endCommand(const std::string& request, std::opti
 std::optional<Change> Timeline::recordCommand(Running running) {
     const fs::path& root = applier_.disk().root();
     Change& change = running.change;
+    spareOnlyCopies(root, running.drift, running.started_ms);
     Footprint footprint{.folders = foldersMadeSince(root, running.drift, running.started_ms)};
     std::ranges::copy_if(foldersOfFilesWithout(running.drift, &workspace::FileRecord::after),
                          std::back_inserter(footprint.removed_folders),

@@ -162,7 +162,9 @@ Sight sightOf(const FileView& view, fs::path path) {
 }
 
 FileView viewOf(const Confinement& confinement, const fs::path& program, const fs::path& directory) {
-    const FileView secrets = secretPlaces();
+    FileView secrets = secretPlaces();
+    for (const fs::path& path : confinement.hidden)
+        place(secrets, path, Sight::Hidden);
     FileView view = secrets;
     place(view, "/run", Sight::Hidden);
     place(view, expandPlace("$XDG_RUNTIME_DIR"), Sight::Hidden);

@@ -35,7 +35,8 @@ void mergeIntoIndex(git_repository* repository, git_index* index, const FileChan
     Merged merged{false, change.after};
     if (known) {
         const auto blob = gitObject(git_blob_free, git_blob_lookup, repository, &known->id);
-        const std::string bytes(static_cast<const char*>(git_blob_rawcontent(blob.get())), git_blob_rawsize(blob.get()));
+        const std::string bytes(static_cast<const char*>(git_blob_rawcontent(blob.get())),
+                                git_blob_rawsize(blob.get()));
         merged = merge(change.before, bytes, change.after);
     }
     if (merged.conflict)
@@ -44,10 +45,10 @@ void mergeIntoIndex(git_repository* repository, git_index* index, const FileChan
         return requireOfGit(known ? git_index_remove(index, change.path.c_str(), 0) : 0);
     git_index_entry entry{};
     entry.path = change.path.c_str();
-    entry.mode = change.mode == platform::link_mode  ? GIT_FILEMODE_LINK
+    entry.mode = change.mode == platform::link_mode     ? GIT_FILEMODE_LINK
                  : change.mode && (*change.mode & 0100) ? GIT_FILEMODE_BLOB_EXECUTABLE
-                 : known && !change.mode              ? static_cast<git_filemode_t>(known->mode)
-                                                      : GIT_FILEMODE_BLOB;
+                 : known && !change.mode                ? static_cast<git_filemode_t>(known->mode)
+                                                        : GIT_FILEMODE_BLOB;
     requireOfGit(git_blob_create_from_buffer(&entry.id, repository, merged.bytes->data(), merged.bytes->size()));
     requireOfGit(git_index_add(index, &entry));
 }
@@ -68,12 +69,8 @@ void requireReadyToCommit(git_repository* repository, git_index* staged) {
 std::string commitChanges(const fs::path& project, std::span<const FileChange> changes, const std::string& message) {
     if (message.find_first_not_of(" \t\r\n") == std::string::npos)
         throw Failure(ErrorCode::Invalid, "A commit needs a message.");
-    const std::string folder = project.string();
-    const auto opened =
-        attempt([&] { return gitObject(git_repository_free, git_repository_open_ext, folder.c_str(), 0U, nullptr); });
-    if (!opened || git_repository_is_bare(opened->get()))
-        refuseCommit(folder + " is not in a git work tree that can be opened.");
-    git_repository* repository = opened->get();
+    const auto opened = openRepository(project);
+    git_repository* repository = opened.get();
     const auto staged = gitObject(git_index_free, git_repository_index, repository);
     requireReadyToCommit(repository, staged.get());
 
@@ -83,9 +80,8 @@ std::string commitChanges(const fs::path& project, std::span<const FileChange> c
         head = gitObject(git_commit_free, git_commit_lookup, repository, &id);
         requireOfGit(git_index_read_tree(next.get(), gitObject(git_tree_free, git_commit_tree, head.get()).get()));
     }
-    const fs::path prefix = project.lexically_relative(fs::canonical(git_repository_workdir(repository)));
     for (FileChange change : changes) {
-        change.path = (prefix / change.path).lexically_normal().generic_string();
+        change.path = pathInRepository(repository, project / change.path);
         change.before = cleaned(repository, change.path, change.before);
         change.after = cleaned(repository, change.path, change.after);
         if (int ignored = 0; !git_index_get_bypath(staged.get(), change.path.c_str(), 0) &&

@@ -1,6 +1,7 @@
 // For the source files that call libgit2.
 #pragma once
 
+#include "platform/paths.h"
 #include "protocol/result.h"
 
 #include <git2.h>
@@ -27,6 +28,19 @@ std::unique_ptr<Object, void (*)(Object*)> gitObject(void (*free)(Object*), Make
     Object* object = nullptr;
     requireOfGit(make(&object, arguments...));
     return {object, free};
+}
+
+/// The one whose work tree holds this folder.
+inline auto openRepository(const fs::path& folder) {
+    auto opened = attempt(
+        [&] { return gitObject(git_repository_free, git_repository_open_ext, folder.string().c_str(), 0U, nullptr); });
+    if (!opened || git_repository_is_bare(opened->get()))
+        throw Failure(ErrorCode::Conflict, folder.string() + " is not in a git work tree that can be opened.");
+    return *std::move(opened);
+}
+
+inline std::string pathInRepository(git_repository* repository, const fs::path& file) {
+    return file.lexically_relative(fs::canonical(git_repository_workdir(repository))).generic_string();
 }
 
 } // namespace slop::workspace

@@ -34,6 +34,7 @@ bool liesIn(const std::set<std::string, std::less<>>& places, std::string_view p
 
 void Drift::append(Drift later) {
     not_covered.merge(later.not_covered);
+    lost_some |= later.lost_some;
     for (const auto& [path, file] : later.files) {
         FileRecord& joined = files.try_emplace(path, file).first->second;
         if (joined.after = file.after; joined.before == joined.after)
@@ -138,6 +139,7 @@ Drift Snapshot::driftOf(const fs::path& root, const Updates& updates) const {
         if ((was && was->file.blob.empty()) || (now && now->file.blob.empty())) {
             if (!was || !now || was->file.size != now->file.size || (was->stamp != 0 && was->stamp != now->stamp))
                 drift.not_covered.insert(path);
+            drift.lost_some |= !now;
         } else if (!was || !now || was->file != now->file) {
             drift.files[path] = {path, was ? std::optional(was->file) : std::nullopt,
                                  now ? std::optional(now->file) : std::nullopt};
@@ -181,13 +183,21 @@ Drift Snapshot::refresh(const Workspace& workspace, const Listing& listing, std:
         if (cancelled)
             throw Failure(ErrorCode::Unavailable, "The project is closing.");
         std::size_t count = 0;
-        for (std::uint64_t bytes = 0; count < std::min(rest.size(), capture_batch_files) && bytes < capture_batch_bytes;)
+        for (std::uint64_t bytes = 0;
+             count < std::min(rest.size(), capture_batch_files) && bytes < capture_batch_bytes;)
             bytes += rest[count++].size;
         capture(workspace.root(), rest.first(count), largest, updates);
         rest = rest.subspan(count);
     }
     Drift drift = driftOf(workspace.root(), updates);
-    save(updates, unseenPlaces(listing));
+    std::set<std::string, std::less<>> unseen = unseenPlaces(listing);
+    for (const std::string& place : unseen_)
+        if (std::error_code absent;
+            !unseen.contains(place) && !fs::exists(fs::symlink_status(workspace.root() / place, absent))) {
+            drift.not_covered.insert(place);
+            drift.lost_some = true;
+        }
+    save(updates, std::move(unseen));
     return drift;
 }
 

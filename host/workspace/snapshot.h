@@ -31,6 +31,8 @@ struct Drift {
     std::map<std::string, FileRecord> files;
     /// Changed, with no pre-image or post-image.
     std::set<std::string> not_covered;
+    /// One of those is gone, so a new file may be all that is left of it.
+    bool lost_some = false;
 
     void append(Drift later);
 };

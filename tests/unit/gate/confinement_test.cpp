@@ -83,6 +83,18 @@ private slots:
             QCOMPARE(bench.run(shell(script.toStdString()), {.unconfined = true}).exit_code, 0);
     }
 
+    void aCommittedTestKeyCanBeReadUntilItIsEdited() {
+        NEEDS_BUBBLEWRAP();
+        Bench bench({{".env", "A=sample\n"}});
+        bench.git({"init"});
+        bench.git({"add", "."});
+        bench.git({"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-m", "First"});
+        QCOMPARE(bench.run(shell("git diff && cat .env")).report, "A=sample\nExit code 0.");
+        QCOMPARE(bench.run(shell("echo >> .env")).exit_code, 1);
+        bench.write({{".env", "A=real\n"}});
+        QVERIFY_CONTAINS(bench.run(shell("cat .env")).report, "It tried to use .env, a secret file.");
+    }
+
     void aLinkInTheProjectRevealsNothing() {
         NEEDS_CONFINEMENT();
         Bench bench({{"a/code", "c"}, {"../home/.ssh/keys/id_test", "k"}});
@@ -145,8 +157,22 @@ private slots:
         Effect online = shell("true");
         online.network = true;
         QVERIFY(bench.inCopy(online)->waited);
+        QCOMPARE(bench.approve({.grant = true}).error().code, ErrorCode::Invalid);
         QCOMPARE(bench.tree(), (Tree{{"a", "a\n"}}));
         QVERIFY(bench.changes().empty() && !fs::exists(bench.home() / "scratch"));
+    }
+
+    void aProjectOnThePathStaysHiddenFromItsCopy() {
+        NEEDS_BUBBLEWRAP();
+        Bench bench(
+            {{"bin/a", ""}, {"lib/a", ""}, {".env", "A=1"}, {"web/bin/a", ""}, {"web/lib/a", ""}, {"web/.env", "A=1"}});
+        const std::string project = bench.project().string();
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", path + QByteArray::fromStdString(":" + project + "/bin:" + project + "/web/bin"));
+        const auto ask = bench.inCopy(shell("cat " + project + "/.env " + project + "/web/.env; ls bin"));
+        qputenv("PATH", path);
+        QCOMPARE(ask->outcome.value().exit_code, 0);
+        QVERIFY(!contains(ask->outcome->report, "A=1"));
     }
 
     void aRehearsalShowsEffectsWithoutCausingThem_data() {

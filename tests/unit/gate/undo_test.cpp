@@ -3,6 +3,8 @@
 #include "platform/hash.h"
 #include "store/database.h"
 
+#include <QDateTime>
+#include <QFileInfo>
 #include <QProcess>
 #include <QScopeGuard>
 
@@ -124,6 +126,36 @@ private slots:
         QCOMPARE(bench.undoLast().error().code, ErrorCode::Conflict);
         call(bench.bus, RedoChange{1});
         QVERIFY(wholeState(bench) == after);
+    }
+
+    void undoNeverDeletesTheOnlyCopy_data() {
+        QTest::addColumn<QByteArray>("script");
+        for (const char* script :
+             {"mv data kept", "mkdir kept; cp data/only kept; rm -r data", "mkdir kept; mv data/only kept"})
+            QTest::newRow(script) << QByteArray(script);
+    }
+    void undoNeverDeletesTheOnlyCopy() {
+        QFETCH(QByteArray, script);
+        Bench bench({{".gitignore", "data/\n"}, {"data/only", "mine\n"}, {"a", "old\n"}});
+        const QDateTime birth = QFileInfo(bench.project() / "data/only").birthTime();
+        if (!birth.isValid())
+            QSKIP("This file system keeps no birth times.");
+        waitUntil([&] { return birth.msecsTo(QDateTime::currentDateTime()) > 20; });
+        bench.run(shell(script.toStdString() + "; echo new > a"));
+        QCOMPARE(bench.changes().at(0).not_covered.back(), "kept/only");
+        QVERIFY(bench.undoLast());
+        QCOMPARE(bench.tree(), (Tree{{".gitignore", "data/\n"}, {"kept/only", "mine\n"}, {"a", "old\n"}}));
+    }
+
+    void aFileWithAKeyIsShownOnlyToTheApprover() {
+        const std::string token = "ghp_" + platform::randomHex(18);
+        Bench bench({{"config.py", "key = '" + token + "'\n"}});
+        bench.run(shell("echo >> config.py"));
+        bench.ask(bench.edits({{"config.py", std::nullopt}}));
+        for (const Principal principal : {Principal::Ordinary, Principal::Approver})
+            for (const Json& reply : {toJson(*tryCall(bench.bus, GetChange{1}, principal)),
+                                      toJson(*tryCall(bench.bus, ListApprovals{}, principal))})
+                QCOMPARE(contains(dumpJson(reply), token), principal == Principal::Approver);
     }
 
     void laterEditsAreMergedAroundOrConflict() {

@@ -1,4 +1,5 @@
-#include "api/outside/tool_access.h"
+#include "api/outside/mcp_server.h"
+#include "cli/standard_input.h"
 #include "cli/subcommand.h"
 
 #include <QCoreApplication>
@@ -36,6 +37,23 @@ int runTool(const Arguments& arguments) {
     (reply->is_error ? std::cerr : std::cout) << reply->text << (reply->text.ends_with('\n') ? "" : "\n");
     return reply->is_error ? Failed : Success;
 }
+
+int runMcp(const Arguments& arguments) {
+    api::ToolAccess access(arguments.project(), arguments.text("--connection-file"));
+    api::McpServer server(access, [](const Json& message) { std::cout << dumpJson(message) << '\n' << std::flush; });
+    readStandardInput(&server, [&](const std::string& piece) {
+        piece.empty() ? server.finish(QCoreApplication::quit) : server.receive(piece);
+    });
+    return QCoreApplication::exec();
+}
+
+const Registered mcp_command({
+    "mcp",
+    "Serve the tools to an MCP client on standard input and output",
+    {projectOption(), approvingAppOption()},
+    {"claude mcp add manual-slop -- mslop mcp"},
+    runMcp,
+});
 
 const Registered tool_command({
     "tool",

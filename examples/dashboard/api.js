@@ -42,7 +42,8 @@ export class HookApi {
    */
   subscribe(onEvent, onLink) {
     const socket = new WebSocket(`${this.#url.replace("http", "ws")}/ws`);
-    socket.onopen = () => socket.send(JSON.stringify({ type: "subscribe", token: this.#token, categories: ["gui", "mma"] }));
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ type: "subscribe", token: this.#token, categories: ["gui", "mma"] }));
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.type === "subscribed") onLink(true);

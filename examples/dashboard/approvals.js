@@ -9,7 +9,9 @@ const ARMING_MS = 700;
 function describeChange(change) {
   /** @type {Record<string, string>} */
   const classes = { "+": "added", "-": "removed" };
-  const lines = change.diff.split(/(?<=\n)/).map((line) => element("div", [line], { className: classes[line.charAt(0)] ?? "" }));
+  const lines = change.diff
+    .split(/(?<=\n)/)
+    .map((line) => element("div", [line], { className: classes[line.charAt(0)] ?? "" }));
   const heading = `${change.path} (${change.status}${change.moved_from ? ` from ${change.moved_from}` : ""})`;
   return [element("h3", [heading]), ...change.flags.map((flag) => warning(flag.text)), element("pre", lines)];
 }

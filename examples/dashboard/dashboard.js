@@ -25,7 +25,10 @@ function coalesced(load) {
 
 /** @param {HTMLInputElement} input */
 function listIn(input) {
-  return input.value.split(",").map((item) => item.trim()).filter(Boolean);
+  return input.value
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
 
 /** @param {Usage} usage */
@@ -58,12 +61,19 @@ export class Dashboard {
     this.#api = api;
     this.#mayDecide = mayDecide;
     byId("pause").onclick = handler(() => api.call(`/api/mma/pipeline/${this.#paused ? "resume" : "pause"}`, {}));
-    byId("run").onsubmit = handler(() => api.call(`${this.#trackPath()}/run`, { review: field("run", "review").value }));
+    byId("run").onsubmit = handler(() =>
+      api.call(`${this.#trackPath()}/run`, { review: field("run", "review").value }),
+    );
     byId("stop").onclick = handler(() => api.call(`${this.#trackPath()}/stop`, {}));
     byId("spawn").onsubmit = handler(() => this.#spawn());
     byId("dependencies").onsubmit = handler(() => {
       const { track, ticket } = this.#selected;
-      return api.call("/api/mma/dag/mutate", { op: "set", track, ticket, depends_on: listIn(field("dependencies", "depends_on")) });
+      return api.call("/api/mma/dag/mutate", {
+        op: "set",
+        track,
+        ticket,
+        depends_on: listIn(field("dependencies", "depends_on")),
+      });
     });
     api.subscribe(
       (event) => this.#onEvent(event),
@@ -105,7 +115,10 @@ export class Dashboard {
   async #spawn() {
     const prompt = field("spawn", "prompt");
     /** @type {{ uid: string }} */
-    const { uid } = await this.#api.call("/api/mma/workers/spawn", { prompt: prompt.value, context: listIn(field("spawn", "context")) });
+    const { uid } = await this.#api.call("/api/mma/workers/spawn", {
+      prompt: prompt.value,
+      context: listIn(field("spawn", "context")),
+    });
     prompt.value = "";
     this.#select({ worker: uid });
   }
@@ -134,7 +147,10 @@ export class Dashboard {
       this.#select({ ticket: chosen.id });
     };
     fill(byId("track-title"), [track ? `${track.title}: ${track.state}` : "No track"]);
-    fill(byId("graph"), [track?.problem && warning(track.problem), track && drawGraph(track.tickets, ticket?.id, select)]);
+    fill(byId("graph"), [
+      track?.problem && warning(track.problem),
+      track && drawGraph(track.tickets, ticket?.id, select),
+    ]);
     fill(byId("ticket"), ticket ? this.#describeTicket(ticket) : []);
     byId("run").hidden = !track;
     byId("dependencies").hidden = !ticket;
@@ -159,13 +175,15 @@ export class Dashboard {
   async #loadWorkers() {
     /** @type {{ workers: Worker[] }} */
     const { workers } = await this.#api.call("/api/mma/workers?brief=true");
-    const rows = workers.reverse().map(({ uid, label, tier, state, activity, usage }) => [
-      button(label || uid, () => this.#select({ worker: uid }), uid === this.#selected.worker),
-      `${tier}`,
-      state === "running" ? activity : state,
-      ...usageCells(usage),
-      state === "running" && button("Kill", () => this.#api.call("/api/mma/workers/kill", { uid })),
-    ]);
+    const rows = workers
+      .reverse()
+      .map(({ uid, label, tier, state, activity, usage }) => [
+        button(label || uid, () => this.#select({ worker: uid }), uid === this.#selected.worker),
+        `${tier}`,
+        state === "running" ? activity : state,
+        ...usageCells(usage),
+        state === "running" && button("Kill", () => this.#api.call("/api/mma/workers/kill", { uid })),
+      ]);
     fill(byId("workers"), [table(["Worker", "Tier", "State", "Tokens", "Cost", ""], rows)]);
   }
 
@@ -179,7 +197,8 @@ export class Dashboard {
         ...[entry.reasoning, entry.arguments, entry.text].map((text) => text && element("pre", [text])),
       ]),
     );
-    const start = activity === "awaiting start" && button("Start", () => this.#api.call(`/api/mma/workers/${uid}/start`, {}));
+    const start =
+      activity === "awaiting start" && button("Start", () => this.#api.call(`/api/mma/workers/${uid}/start`, {}));
     return fill(byId("trace"), [...entries, error && warning(error), start]);
   }
 

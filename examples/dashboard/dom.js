@@ -84,7 +84,11 @@ export function button(label, action, pressed) {
 export function table(headings, rows) {
   if (rows.length === 0) return element("p", ["None."]);
   /** @type {(tag: "th" | "td", cells: Child[]) => Node} */
-  const row = (tag, cells) => element("tr", cells.map((cell) => element(tag, [cell])));
+  const row = (tag, cells) =>
+    element(
+      "tr",
+      cells.map((cell) => element(tag, [cell])),
+    );
   return element("table", [row("th", headings), ...rows.map((cells) => row("td", cells))]);
 }
 

@@ -20,7 +20,10 @@ function shape(tag, attributes, children = []) {
  */
 function layOut(tickets) {
   const nodes = new Map(
-    tickets.map((ticket) => [ticket.id, { ticket, column: 0, x: 0, y: 0, waits: 0, next: /** @type {string[]} */ ([]) }]),
+    tickets.map((ticket) => [
+      ticket.id,
+      { ticket, column: 0, x: 0, y: 0, waits: 0, next: /** @type {string[]} */ ([]) },
+    ]),
   );
   for (const node of nodes.values())
     for (const id of node.ticket.depends_on) if (nodes.get(id)?.next.push(node.ticket.id)) node.waits += 1;
@@ -52,7 +55,9 @@ export function drawGraph(tickets, selected, select) {
   for (const { ticket, x, y } of nodes.values()) {
     for (const from of ticket.depends_on.flatMap((id) => nodes.get(id) ?? [])) {
       const [startY, endY, bend] = [from.y + HEIGHT / 2, y + HEIGHT / 2, x - GAP_X / 2];
-      parts.unshift(shape("path", { d: `M${from.x + WIDTH},${startY} C${bend},${startY} ${bend},${endY} ${x},${endY}` }));
+      parts.unshift(
+        shape("path", { d: `M${from.x + WIDTH},${startY} C${bend},${startY} ${bend},${endY} ${x},${endY}` }),
+      );
     }
     const state = { class: ticket.status, role: "button", tabindex: 0, "aria-pressed": `${ticket.id === selected}` };
     const box = shape("g", { ...state, "aria-label": `Ticket ${ticket.id}, ${ticket.status}` }, [

@@ -15,7 +15,9 @@ struct HttpRequest {
     std::string host;
     std::optional<std::string> origin;
     std::string authorization;
+    /// It is a whole and valid WebSocket handshake.
     bool wants_websocket = false;
+    bool has_body = false;
     std::string body;
 };
 

@@ -38,7 +38,10 @@ HttpRequest describeHead(const Parser::value_type& message) {
         if (into)
             *into += (into->empty() ? "" : ",") + std::string(header.value());
     }
-    request.wants_websocket = boost::beast::iequals(message[http::field::upgrade], "websocket");
+    request.wants_websocket =
+        request.method == "GET" && boost::beast::iequals(message[http::field::upgrade], "websocket") &&
+        http::token_list(message[http::field::connection]).exists("upgrade") &&
+        message[http::field::sec_websocket_version] == "13" && !message[http::field::sec_websocket_key].empty();
     return request;
 }
 
@@ -123,18 +126,19 @@ private:
 
         ++server_.requests_;
         request_ = describeHead(parser_->get());
+        request_.has_body = !parser_->is_done();
         head_only_ = request_.method == "HEAD";
         std::optional<HttpResponse> answer = server_.handlers_.screen(request_);
         if (!answer && request_.wants_websocket)
             return handOver(), false;
         socket_->skip(used);
-        if (answer && !parser_->is_done())
+        if (answer && request_.has_body)
             return refuse(*answer), false;
         if (answer)
             return finish(*answer), true;
-        if (!parser_->is_done() && state_ == State::Idle)
+        if (request_.has_body && state_ == State::Idle)
             timer_.start(server_.request_timeout_);
-        if (!parser_->is_done() && boost::beast::iequals(parser_->get()[http::field::expect], "100-continue"))
+        if (request_.has_body && boost::beast::iequals(parser_->get()[http::field::expect], "100-continue"))
             socket_->write("HTTP/1.1 100 Continue\r\n\r\n");
         state_ = State::Body;
         return true;

@@ -103,12 +103,12 @@ struct Server::Parts : QObject {
                                 "Access-Control-Allow-Methods: GET, POST\r\nAccess-Control-Max-Age: 600\r\n"
                                 "Access-Control-Allow-Headers: Authorization, Content-Type\r\n"};
         // The token follows in the first message, since a browser cannot put one in a WebSocket's headers.
-        if (request.path == "/ws" && request.wants_websocket && request.method == "GET")
+        if (request.path == "/ws" && request.wants_websocket)
             return std::nullopt;
         if (request.path == "/ws" || request.wants_websocket)
             return errorResponse(400, "The WebSocket is at /ws, and /ws takes only a WebSocket handshake.");
         const std::optional<Principal> sender = guard.senderOf(request);
-        if (!sender && (request.path != open_path || request.method != "GET"))
+        if (!sender && (request.path != open_path || request.method != "GET" || request.has_body))
             return errorResponse(401, "The Authorization header must be \"Bearer\" and the connection file's token.");
         return router.screen(request, sender.value_or(Principal::Ordinary));
     }

@@ -22,7 +22,9 @@ class Docs(Simulation):
         self.assertRegex(self.run_in_project("sh", "-ec", curl, env=env), "It sums.\n$")
         self.assertEqual(self.run_in_project(sys.executable, "-c", client, env=env), "done Renamed.\n")
         self.assertIn("def subtotal", self.read("cart.py"))
-        self.assertRegex(self.run_in_project(sys.executable, "-c", websocket, env=env), "(?s)^subscribed.*turn.ended\n$")
+        self.assertRegex(
+            self.run_in_project(sys.executable, "-c", websocket, env=env), "(?s)^subscribed.*turn.ended\n$"
+        )
 
     def test_the_outside_agents_guide(self):
         self.start({"cart.py": CART})

@@ -17,7 +17,9 @@ def gemini_model(calls, requests):
             streams, step = "streamGenerateContent" in self.path, body.count('"functionResponse"')
             requests.append(body)
             part = {"functionCall": calls[step]} if streams and step < len(calls) else {"text": "Finished."}
-            reply = json.dumps({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]})
+            reply = json.dumps(
+                {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+            )
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
             self.end_headers()
@@ -63,7 +65,9 @@ class OutsideTools(Simulation):
         self.client.reject(shell)
         replace = self.client.wait_for_approval(TIMEOUT_S)
         self.assertIn("+three\r\n", replace["changes"][0]["diff"])
-        self.assertEqual(([p.name for p in self.app.project.iterdir()], self.read("a.txt")), (["a.txt"], "one\r\ntwo\r\n"))
+        self.assertEqual(
+            ([p.name for p in self.app.project.iterdir()], self.read("a.txt")), (["a.txt"], "one\r\ntwo\r\n")
+        )
         self.client.approve(replace)
         self.assertIn("Finished.", gemini.result())
         self.assertEqual(self.read("a.txt"), "one\r\ntwo\r\nthree\r\n")
@@ -97,9 +101,16 @@ class OutsideTools(Simulation):
                 super().__init__(*arguments, directory=SOURCE / "examples/dashboard")
 
         origin = self.serve_http(Page)
-        script = conversation(call("write_file", path="a.txt", content="<b>bold</b>\u202e\n"), say("Written."), match="Write")
-        self.start({}, script, conversation(say("Nothing to do.")), command=(BIN / "manual-slop", "--allow-origin", origin))
-        tickets = [{"id": "a", "title": "<i>First</i>", "prompt": "Write"}, {"id": "b", "title": "Second", "prompt": "Rest"}]
+        script = conversation(
+            call("write_file", path="a.txt", content="<b>bold</b>\u202e\n"), say("Written."), match="Write"
+        )
+        self.start(
+            {}, script, conversation(say("Nothing to do.")), command=(BIN / "manual-slop", "--allow-origin", origin)
+        )
+        tickets = [
+            {"id": "a", "title": "<i>First</i>", "prompt": "Write"},
+            {"id": "b", "title": "Second", "prompt": "Rest"},
+        ]
         track = self.client.create_track("Letters", tickets)
         arguments = origin, self.client.connection.url, self.client.connection.token, self.app.approver_token
         self.run_in_project("node", HERE / "dashboard.cjs", *arguments, env=NODE_PATH, timeout=3 * TIMEOUT_S)

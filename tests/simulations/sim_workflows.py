@@ -27,7 +27,10 @@ class Discussion(Simulation):
         self.turn("Second")
         self.assertIn("BODY", self.texts("Tool")[0])
         self.assertEqual(self.texts("AI")[-2:], ["One.", "Two."])
-        self.assertRegex(self.run_in_project(sys.executable, SOURCE / "clients/python/examples/cost_report.py"), r"total +200 in +20 out")
+        self.assertRegex(
+            self.run_in_project(sys.executable, SOURCE / "clients/python/examples/cost_report.py"),
+            r"total +200 in +20 out",
+        )
 
     def test_a_cancel_withdraws_the_request(self):
         self.start({}, conversation(call("write_file", path="a.txt", content="a")))
@@ -84,7 +87,9 @@ def ticket(name, **more):
 
 
 def writes(name, path=None):
-    return conversation(call("write_file", path=path or f"{name}.txt", content=name), say("Done."), match=f"Job <{name}>")
+    return conversation(
+        call("write_file", path=path or f"{name}.txt", content=name), say("Done."), match=f"Job <{name}>"
+    )
 
 
 class Track(Simulation):
@@ -111,6 +116,8 @@ class Track(Simulation):
         self.start({}, writes("a"), writes("b", "elsewhere.txt"))
         track = self.client.create_track("Letters", [ticket("a", verify="test -f a.txt"), ticket("b")])
         example = SOURCE / "clients/python/examples/run_track.py"
-        printed = self.run_in_project(sys.executable, example, track, env={"MANUAL_SLOP_APPROVER_TOKEN": self.app.approver_token})
+        printed = self.run_in_project(
+            sys.executable, example, track, env={"MANUAL_SLOP_APPROVER_TOKEN": self.app.approver_token}
+        )
         self.assertIn("a completed", printed)
         self.assertEqual([path.name for path in self.app.project.iterdir()], ["a.txt"])

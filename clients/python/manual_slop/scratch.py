@@ -43,7 +43,10 @@ def scratch_app(
         env = _lay_out(root, files, recording)
         arguments = [*command, "--project", project, "--port", "0", "--connection-file", connection_file]
         process = subprocess.Popen(
-            arguments, env=env | {"MANUAL_SLOP_APPROVER_TOKEN": token}, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+            arguments,
+            env=env | {"MANUAL_SLOP_APPROVER_TOKEN": token},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
         )
         try:
             deadline = time.monotonic() + _START_TIMEOUT_S

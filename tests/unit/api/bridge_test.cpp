@@ -1,5 +1,6 @@
 #include "api/outside/hook_settings.h"
 #include "outside_app.h"
+#include "protocol/projects.h"
 
 namespace slop::test {
 namespace {
@@ -135,7 +136,7 @@ private slots:
 
         BridgeRun orphaned(app, "claude", "Bash", input);
         app.nextApproval();
-        app.workbench.open(app.scratch.home().string()).check();
+        call(app.bus(), OpenProject{app.scratch.home().string()});
         QVERIFY(denies(orphaned));
     }
 

@@ -48,8 +48,8 @@ private slots:
             return askRaw(server_, requestText(line, token, "[]", headers)).status;
         };
         constexpr int admitted = 400;
-        QCOMPARE(status(""), line == "GET /status" ? admitted : 401);
-        QCOMPARE(status(std::string(server_.token().size(), '0')), line == "GET /status" ? admitted : 401);
+        QCOMPARE(status(""), 401);
+        QCOMPARE(status(std::string(server_.token().size(), '0')), 401);
         QCOMPARE(status(server_.token()), for_approver ? 403 : admitted);
         QCOMPARE(status(approver_token), admitted);
         QCOMPARE(status(approver_token, "Host: rebound.test\r\n"), 403);

@@ -83,7 +83,7 @@ private slots:
         app.decide(approval, Decision::Approve);
         QCOMPARE(server.receive().at("result").at("isError"), Json(false));
         QCOMPARE(app.scratch.read("a.txt"), std::string("new"));
-        call(app.workbench.bus(), UndoChange{call(app.workbench.bus(), ListChanges{}).changes.at(0).id});
+        call(app.bus(), UndoChange{call(app.bus(), ListChanges{}).changes.at(0).id});
         QCOMPARE(app.scratch.read("a.txt"), std::string("old"));
     }
 

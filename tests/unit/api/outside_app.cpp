@@ -4,24 +4,12 @@
 
 namespace slop::test {
 
-OutsideApp::OutsideApp(const Tree& files) {
-    scratch.write(files);
-    workbench.open(scratch.project().string()).check();
+OutsideApp::OutsideApp(const Tree& files) : Chat(inOrder(), files) {
     server.start().check();
 }
 
-Approval OutsideApp::nextApproval() {
-    std::vector<Approval> pending;
-    waitUntil([&] { return !(pending = call(workbench.bus(), ListApprovals{}).approvals).empty(); });
-    return pending.front();
-}
-
-void OutsideApp::decide(const Approval& approval, Decision decision, std::optional<std::string> reason) {
-    call(workbench.bus(), Decide{approval.id, decision, approval.digest, std::move(reason)});
-}
-
 void OutsideApp::waitForEmptyInbox() {
-    waitUntil([&] { return call(workbench.bus(), ListApprovals{}).approvals.empty(); });
+    waitUntil([&] { return call(bus(), ListApprovals{}).approvals.empty(); });
 }
 
 Mslop::Mslop(const fs::path& folder, const QStringList& arguments, const QString& program) {

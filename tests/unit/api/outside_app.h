@@ -1,8 +1,6 @@
 #pragma once
 
-#include "protocol/approvals.h"
-#include "runtime/workbench.h"
-#include "support/scratch.h"
+#include "support/chat.h"
 #include "wire.h"
 
 #include <QProcess>
@@ -10,16 +8,12 @@
 namespace slop::test {
 
 /// A running app on a scratch project, for other processes to find.
-struct OutsideApp {
+struct OutsideApp : Chat {
     explicit OutsideApp(const Tree& files = {});
 
-    Approval nextApproval();
-    void decide(const Approval& approval, Decision decision, std::optional<std::string> reason = {});
     void waitForEmptyInbox();
 
-    Scratch scratch;
-    runtime::Workbench workbench;
-    api::Server server{workbench.bus(), freePortOptions()};
+    api::Server server{bus(), freePortOptions()};
 };
 
 /// A child process, beside which the test's event loop keeps running.

@@ -1,0 +1,2 @@
+// tsc checks the names, since it knows the browser's.
+module.exports = [require("@eslint/js").configs.recommended, { rules: { "no-undef": "off", eqeqeq: "error" } }];

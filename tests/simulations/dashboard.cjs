@@ -47,7 +47,6 @@ async function main() {
   await sees("#approvals", "+<b>bold</b>⟨U+202E⟩");
   await watcher.getByText("connect with the approver token").waitFor();
   assert.equal(await watcher.getByRole("button", { name: "Approve" }).count(), 0);
-  await page.screenshot({ path: "/var/tmp/api-tools/dash.png" }); // TEMP
   await click("Approve");
   await sees("#track-title", "completed");
   await sees("#costs", "Tier 3");

@@ -117,7 +117,7 @@ class Track(Simulation):
         track = self.client.create_track("Letters", [ticket("a", verify="test -f a.txt"), ticket("b")])
         example = SOURCE / "clients/python/examples/run_track.py"
         printed = self.run_in_project(
-            sys.executable, example, track, env={"MANUAL_SLOP_APPROVER_TOKEN": self.app.approver_token}
+            sys.executable, example, track, status=1, env={"MANUAL_SLOP_APPROVER_TOKEN": self.app.approver_token}
         )
-        self.assertIn("a completed", printed)
+        self.assertRegex(printed, "a completed.*\nb blocked")
         self.assertEqual([path.name for path in self.app.project.iterdir()], ["a.txt"])

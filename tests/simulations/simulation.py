@@ -71,7 +71,7 @@ class Simulation(unittest.TestCase):
                 self.assertEqual((data["state"], last_role), ("done", "AI"), data.get("error"))
                 return
 
-    def run_in_project(self, *command, env=(), **options):
+    def run_in_project(self, *command, env=(), status=0, **options):
         """Runs a program that finds the app by its working directory, and returns what it printed."""
         path = f"{BIN}{os.pathsep}{self.app.env['PATH']}"
         env = self.app.env | {"PATH": path, "PYTHONPATH": str(SOURCE / "clients/python"), **dict(env)}
@@ -80,7 +80,7 @@ class Simulation(unittest.TestCase):
         done = subprocess.run(
             command, cwd=self.app.project, env=env, capture_output=True, text=True, check=False, **options
         )
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done.stdout
 
     def in_background(self, work, *arguments, **options):

@@ -1,5 +1,7 @@
 #include "bench.h"
 
+#include <set>
+
 namespace slop::test {
 
 class TrackRunTest : public QObject {

@@ -43,10 +43,8 @@ void ModelTurn::onPrompt(Result<Prompt> prompt) {
     if (!prompt)
         return end(TurnState::Failed, Problem{ProblemKind::BadRequest, prompt.error().message});
     prompt_ = *std::move(prompt);
-    if (prompt_->needsUserMessage()) {
-        keep(*engine_.userRecord("Continue.", {}, {}), 0);
-        prompt_->append(std::exchange(round_, {}));
-    }
+    if (prompt_->needsUserMessage())
+        addUserMessage(*engine_.userRecord("Continue.", {}, {}));
     request();
 }
 
@@ -200,7 +198,18 @@ void ModelTurn::onToolsEnded(const std::vector<ToolResult>& results) {
     if (std::optional<Problem> cap = capReached(results))
         return end(TurnState::Failed, std::move(cap));
     prompt_->append(std::exchange(round_, {}));
-    request();
+    if (!between_rounds)
+        return request();
+    between_rounds(this, [this](const RecordPtr& message) {
+        if (message && !cancelled_)
+            addUserMessage(*message);
+        request();
+    });
+}
+
+void ModelTurn::addUserMessage(const Record& message) {
+    keep(message, 0);
+    prompt_->append(std::exchange(round_, {}));
 }
 
 std::optional<Problem> ModelTurn::capReached(const std::vector<ToolResult>& results) {

@@ -19,6 +19,7 @@ public:
 
 private:
     void onPrompt(Result<Prompt> prompt);
+    void addUserMessage(const Record& message);
     void request();
     void onGrew(const std::string& text, bool reasoning);
     void onReply(ModelReply reply);

@@ -23,6 +23,9 @@ public:
     /// While paused, no request starts.
     virtual void setPaused(bool paused) = 0;
 
+    /// Asked after each tool round for a message, or null, to put before the next request.
+    std::function<void(QObject* receiver, std::function<void(RecordPtr)> proceed)> between_rounds;
+
 signals:
     /// A new last entry, or the new value of one.
     void entryUpdated(const slop::Entry& entry);

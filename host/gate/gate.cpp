@@ -41,7 +41,8 @@ Gate::Gate(Bus& bus, store::Store& store, const store::Configuration& configurat
         for (const Handle& request : requests_)
             if (request->stage == Request::Stage::Waiting) {
                 const Approval& shown = request->approval();
-                pending.push_back(toJson(ApprovalRequested{shown.id, shown.origin, shown.tool, shown.title, waiting()}));
+                pending.push_back(
+                    toJson(ApprovalRequested{shown.id, shown.origin, shown.tool, shown.title, waiting()}));
             }
         return pending;
     });
@@ -135,6 +136,7 @@ void Gate::withdraw(const std::string& id) {
     const auto found = std::ranges::find(requests_, id, [](const Handle& request) { return request->id; });
     if (found == requests_.end())
         return;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): finish() erases the list's own handle.
     const Handle request = *found;
     request->withdrawn = true;
     if (request->stage == Request::Stage::Waiting)
@@ -190,7 +192,10 @@ void Gate::close(const Handle& request, const Outcome& outcome, Json detail, std
         detail["stale"] = true;
     store_.run(
         this,
-        [event = rejected ? "rejected" : withdrawn ? "withdrawn" : "ended", id = request->approval().id,
+        [event = rejected    ? "rejected"
+                 : withdrawn ? "withdrawn"
+                             : "ended",
+         id = request->approval().id,
          detail = std::move(detail)](store::Database& database) { audit::closed(database, event, id, detail); },
         [then = std::move(then)](const Result<>&) { then(); });
 }

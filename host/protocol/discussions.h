@@ -217,7 +217,8 @@ struct RenameDiscussion {
 };
 
 struct DeleteDiscussion {
-    static constexpr CommandInfo info{"POST", "/api/discussions/{id}/delete", "Delete a discussion for good"};
+    static constexpr CommandInfo info{"POST", "/api/discussions/{id}/delete", "Delete a discussion for good",
+                                      Authority::Approver};
     using Reply = Nothing;
     std::int64_t id = 0;
     SLOP_FIELDS(id)

@@ -84,7 +84,8 @@ void hideUserFiles(const std::filesystem::path& library) {
     if (ruleset < 0)
         return;
     for (const std::filesystem::path& path : std::initializer_list<std::filesystem::path>{
-             "/usr", "/lib", "/lib64", "/etc", "/opt", "/nix/store", "/dev/urandom", "/proc/self", library}) {
+             "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share", "/lib", "/lib64", "/etc", "/nix/store",
+             "/dev/urandom", "/proc/self", library}) {
         const landlock_path_beneath_attr rule{LANDLOCK_ACCESS_FS_READ_FILE, open(path.c_str(), O_PATH | O_CLOEXEC)};
         syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
         close(rule.parent_fd);

@@ -37,8 +37,14 @@ def packers(rig, folder, view, before=lambda: None):
 
 def pack(rig):
     folder = library(rig)
-    ours, repomix = packers(rig, folder, "skeleton", lambda: shutil.rmtree(rig.cache / "manual-slop", ignore_errors=True))
-    cold = {"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0"), "repomix, no secret scan": repomix("--no-security-check", REPOMIX_TOKEN_CACHE="0")}
+    ours, repomix = packers(
+        rig, folder, "skeleton", lambda: shutil.rmtree(rig.cache / "manual-slop", ignore_errors=True)
+    )
+    cold = {
+        "ours": ours,
+        "repomix": repomix(REPOMIX_TOKEN_CACHE="0"),
+        "repomix, no secret scan": repomix("--no-security-check", REPOMIX_TOKEN_CACHE="0"),
+    }
     report("Skeletons, cold", rig.interleave(cold))
 
     def touch_one():
@@ -48,9 +54,14 @@ def pack(rig):
     ours, repomix = packers(rig, folder, "skeleton", touch_one)
     report("Skeletons, one file changed", rig.interleave({"ours": ours, "repomix": repomix()}))
     ours, repomix = packers(rig, folder, "full")
-    native = peer("code2prompt") and (lambda: rig.run(folder, "code2prompt", ".", "--output-file", rig.root / "pack.md"))
+    native = peer("code2prompt") and (
+        lambda: rig.run(folder, "code2prompt", ".", "--output-file", rig.root / "pack.md")
+    )
     yek = peer("yek") and (lambda: rig.run(folder, "yek", "--max-size", "100MB", "."))
-    report("Full text", rig.interleave({"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0"), "code2prompt": native, "yek": yek}))
+    report(
+        "Full text",
+        rig.interleave({"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0"), "code2prompt": native, "yek": yek}),
+    )
 
 
 def pack_large(rig):

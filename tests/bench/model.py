@@ -30,7 +30,10 @@ def responses_stream(call, step, words):
 def gemini_answer(call):
     part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "{}"}
     usage = {"promptTokenCount": 10, "candidatesTokenCount": 1, "totalTokenCount": 11}
-    return {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}], "usageMetadata": usage}
+    return {
+        "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": usage,
+    }
 
 
 class Handler(BaseHTTPRequestHandler):

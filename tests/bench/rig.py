@@ -71,7 +71,9 @@ class Rig:
         timed = ["/usr/bin/time", "-f", "%M", *command]
         with open(stdin) as source:
             started = time.perf_counter()
-            done = subprocess.run(timed, cwd=folder, env=self.env | env, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            done = subprocess.run(
+                timed, cwd=folder, env=self.env | env, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            )
         elapsed = time.perf_counter() - started
         assert done.returncode in accept, f"{command}: {done.stderr.decode()[-2000:]}"
         return Run(1000 * elapsed, int(done.stderr.split()[-1]) / 1024)
@@ -89,7 +91,9 @@ class Rig:
         connection = self.root / "connection.json"
         connection.unlink(missing_ok=True)
         command = [*(program or (MSLOP, "serve")), "--project", project, "--port", "0", "--connection-file", connection]
-        with subprocess.Popen(command, env=self.env | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            command, env=self.env | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ) as process:
             try:
                 until(connection.exists)
                 app = App(process, json.loads(connection.read_text()))
@@ -106,7 +110,12 @@ class App:
 
     def call(self, path, body=None):
         sent = None if body is None else json.dumps(body).encode()
-        self.http.request("POST" if sent else "GET", path, sent, {"Authorization": f"Bearer {APPROVER}", "Content-Type": "application/json"})
+        self.http.request(
+            "POST" if sent else "GET",
+            path,
+            sent,
+            {"Authorization": f"Bearer {APPROVER}", "Content-Type": "application/json"},
+        )
         response = self.http.getresponse()
         answer = json.loads(response.read())
         assert response.status < 300, answer

@@ -20,7 +20,17 @@ def api(rig):
 
 GROUPS = {
     group.__name__: group
-    for group in (context_rows.pack, context_rows.search, turn_rows.turns, turn_rows.runner, turn_rows.snapshot, turn_rows.bridge, window_rows.window, context_rows.pack_large, api)
+    for group in (
+        context_rows.pack,
+        context_rows.search,
+        turn_rows.turns,
+        turn_rows.runner,
+        turn_rows.snapshot,
+        turn_rows.bridge,
+        window_rows.window,
+        context_rows.pack_large,
+        api,
+    )
 }
 
 if __name__ == "__main__":

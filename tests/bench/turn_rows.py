@@ -21,7 +21,10 @@ def agents(rig):
         command = [binary, "exec", "--skip-git-repo-check", "-s", "read-only", "-m", "gpt-5.5", "go"]
         found["Codex"] = (command, lambda path: ("exec_command", {"cmd": f"cat {path}"}))
     if peer("gemini"):
-        found["Gemini CLI"] = (["gemini", "-m", "gemini-2.5-pro", "-p", "go"], lambda path: ("read_file", {"file_path": path}))
+        found["Gemini CLI"] = (
+            ["gemini", "-m", "gemini-2.5-pro", "-p", "go"],
+            lambda path: ("read_file", {"file_path": path}),
+        )
     return found
 
 
@@ -74,13 +77,24 @@ def snapshot(rig):
     report("A confined command, small project", {"ours": bare})
     with rig.app(project) as app:
         command_round(app)
-        contenders = {"ours": lambda: command_round(app) - bare, "git status": lambda: rig.run(project, "git", "status").ms}
+        contenders = {
+            "ours": lambda: command_round(app) - bare,
+            "git status": lambda: rig.run(project, "git", "status").ms,
+        }
         report("Both snapshots around a command, 20,000 files", rig.interleave(contenders, 5))
 
 
 def bridge(rig):
     project = small_project(rig)
-    call = {"cwd": str(project), "hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": "0.txt"}}
+    call = {
+        "cwd": str(project),
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Read",
+        "tool_input": {"file_path": "0.txt"},
+    }
     stdin = rig.folder("hook", {"call.json": json.dumps(call)}) / "call.json"
     with rig.app(project):
-        report("A bridge call with no prompt", rig.interleave({"ours": lambda: rig.run(project, MSLOP, "bridge", "claude", stdin=stdin).ms}, 9))
+        report(
+            "A bridge call with no prompt",
+            rig.interleave({"ours": lambda: rig.run(project, MSLOP, "bridge", "claude", stdin=stdin).ms}, 9),
+        )

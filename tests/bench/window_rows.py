@@ -25,7 +25,9 @@ def display():
 
 def fill_discussion(rig):
     """Writes to the store of the project that was opened last."""
-    store = max(rig.root.glob("home/.local/share/manual-slop/projects/*/store.sqlite"), key=lambda path: path.stat().st_mtime)
+    store = max(
+        rig.root.glob("home/.local/share/manual-slop/projects/*/store.sqlite"), key=lambda path: path.stat().st_mtime
+    )
     reply = "Here is **the plan** for `cart.py`:\n\n- one\n- two\n\n```python\ndef total(items):\n    return sum(items)\n```\n"
     with contextlib.closing(sqlite3.connect(store)) as database, database:
         discussion, branch = database.execute("SELECT id, branch FROM discussions").fetchone()
@@ -59,14 +61,22 @@ def window(rig):
 
         def bare():
             started = time.perf_counter()
-            with subprocess.Popen([BUILD / "bin/bench_bare_window"], env=rig.env | {"DISPLAY": screen}, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            with subprocess.Popen(
+                [BUILD / "bin/bench_bare_window"],
+                env=rig.env | {"DISPLAY": screen},
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            ) as process:
                 process.stdout.readline()
                 run = Run(1000 * (time.perf_counter() - started), peak_mib(process))
                 process.terminate()
                 return run
 
         for name, project in (("small", small), ("large", large)):
-            report(f"Window painted, {name} project", rig.interleave({"ours": lambda project=project: ours(project), "bare Qt window": bare}, 5))
+            report(
+                f"Window painted, {name} project",
+                rig.interleave({"ours": lambda project=project: ours(project), "bare Qt window": bare}, 5),
+            )
         with rig.app(large, WINDOW, DISPLAY=screen) as app:
             until(lambda: time.sleep(0.2) or app.call("/api/system/telemetry")["tasks"] == 0)
             under_load(rig, app)

@@ -15,7 +15,10 @@ from pathlib import Path
 
 from rig import BUILD, Rig, isolate, peer
 
-SCENARIOS = {"2025-11-25": ["initialize", "tools_call"], "2026-07-28": ["tools_call", "request-metadata", "http-standard-headers", "http-custom-headers"]}
+SCENARIOS = {
+    "2025-11-25": ["initialize", "tools_call"],
+    "2026-07-28": ["tools_call", "request-metadata", "http-standard-headers", "http-custom-headers"],
+}
 
 
 def configure(rig, text, first=""):
@@ -57,7 +60,16 @@ class OutsidePrograms(unittest.TestCase):
         for revision, scenarios in SCENARIOS.items():
             for scenario in scenarios:
                 with self.subTest(revision=revision, scenario=scenario):
-                    command = ["conformance", "client", "--command", client, "--scenario", scenario, "--spec-version", revision]
+                    command = [
+                        "conformance",
+                        "client",
+                        "--command",
+                        client,
+                        "--scenario",
+                        scenario,
+                        "--spec-version",
+                        revision,
+                    ]
                     done = subprocess.run(command, env=env, cwd=self.rig.root, capture_output=True, text=True)
                     self.assertEqual(done.returncode, 0, (done.stdout + done.stderr)[-2500:])
 
@@ -66,8 +78,14 @@ class OutsidePrograms(unittest.TestCase):
         agent = '[agents.gemini-cli]\npass_env = ["GOOGLE_GEMINI_BASE_URL"]\n'
         project = configure(self.rig, agent, first='model = "gemini-cli/gemini-2.5-pro"\n')
         with self.rig.app(project) as app:
-            for decisions, expected in ((["reject"], "one\n"), (["approve", "reject"], "one\n"), (["approve", "approve"], "two\n")):
-                self.rig.model.play([("read_file", {"file_path": ".env"}), ("write_file", {"file_path": "a.txt", "content": "two\n"})])
+            for decisions, expected in (
+                (["reject"], "one\n"),
+                (["approve", "reject"], "one\n"),
+                (["approve", "approve"], "two\n"),
+            ):
+                self.rig.model.play(
+                    [("read_file", {"file_path": ".env"}), ("write_file", {"file_path": "a.txt", "content": "two\n"})]
+                )
                 app.turn(lambda asked, decisions=decisions: decisions.pop(0))
                 self.assertEqual((decisions, (project / "a.txt").read_text()), ([], expected))
                 self.assertNotIn(b"KEY=hidden", self.rig.model.last_body)

@@ -39,7 +39,9 @@ def main(waves, seed=0):
     with tempfile.TemporaryDirectory() as scratch:
         rig = Rig(Path(scratch), rounds=1)
         rig.model.RequestHandlerClass = FlakyHandler
-        files = {f"{n}.txt": "line\n" * 200 for n in range(3)} | {"manual_slop.toml": f"[mma]\nmax_workers = {WORKERS}\n"}
+        files = {f"{n}.txt": "line\n" * 200 for n in range(3)} | {
+            "manual_slop.toml": f"[mma]\nmax_workers = {WORKERS}\n"
+        }
         samples = []
         with rig.app(rig.folder("project", files)) as app:
             for _ in range(waves):
@@ -47,13 +49,17 @@ def main(waves, seed=0):
                     app.call("/api/mma/workers/spawn", {"prompt": "go"})
                 app.call("/api/discussions", {})
                 turn = "/api/turns/" + app.call("/api/discussion/send", {"text": "go"})["turn"]
-                while any(job["state"] == "running" for job in (app.call(turn), *app.call("/api/mma/workers")["workers"])):
+                while any(
+                    job["state"] == "running" for job in (app.call(turn), *app.call("/api/mma/workers")["workers"])
+                ):
                     for path in READS:
                         app.call(path)
                 samples.append(footprint(app))
         assert app.process.returncode == 0
     (middle_mib, middle_files), (last_mib, last_files) = samples[waves // 2], samples[-1]
-    print(f"{waves * WORKERS} workers. Halfway and at the end: {middle_mib:.0f} and {last_mib:.0f} MiB, {middle_files} and {last_files} files")
+    print(
+        f"{waves * WORKERS} workers. Halfway and at the end: {middle_mib:.0f} and {last_mib:.0f} MiB, {middle_files} and {last_files} files"
+    )
     # A thread of the pool holds one descriptor, and the bounded logs take a few thousand workers to fill.
     assert last_files <= middle_files + 10
     assert waves < 200 or last_mib < middle_mib * 1.15

@@ -45,7 +45,7 @@ inline char* QTest::toString(const slop::Json& value) {
 
 #define QVERIFY_CONTAINS(text, piece)                                                                                  \
     do {                                                                                                               \
-        const std::string searched_text(text);                                                                         \
+        const std::string searched_text = std::string(text);                                                           \
         QVERIFY2(slop::test::contains(searched_text, piece), searched_text.c_str());                                   \
     } while (false)
 

@@ -95,6 +95,7 @@ void AgentTurn::makeCopy() {
 
 void AgentTurn::launch() {
     platform::ProcessSpec process = agentProcess(profile_, copy_->workspace()->root());
+    process.confinement->hidden = {spec_.scope.copy_of.value_or(spec_.scope.workspace->root())};
     process.withhold_env = gate::keyVariables(engine_.configuration().current()->user);
     program_ = std::make_unique<rpc::Child>(std::move(process));
     program_->on_notification = [this](const std::string& method, const Json& params) {

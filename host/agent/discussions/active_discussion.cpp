@@ -21,6 +21,7 @@ constexpr auto discussion_prompt =
 ActiveDiscussion::ActiveDiscussion(DiscussionParts parts)
     : parts_(parts), configured_model_(parts.configuration.current()->user.model) {
     connect(&parts_.selection, &context::Selection::changed, this, [this] {
+        context_rechosen_ = true;
         stored_.context = parts_.selection.save();
         write([id = stored_.id, context = stored_.context](auto& database) {
             archive::saveContext(database, id, context);

@@ -86,6 +86,8 @@ private:
     std::deque<Queued> queued_;
     std::vector<Done<>> waiting_for_end_;
     std::optional<Problem> storage_problem_;
+    /// The user has chosen other context since the last message.
+    bool context_rechosen_ = false;
 };
 
 } // namespace slop::agent

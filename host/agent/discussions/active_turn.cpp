@@ -64,6 +64,7 @@ void ActiveDiscussion::sendQueued(const Done<>& done) {
 
 void ActiveDiscussion::prepare(const SendMessage& message, const std::string& turn, Done<TurnStatus> done) {
     parts_.configuration.reload();
+    context_rechosen_ = false;
     parts_.engine.check(spec(), this, [=, this](const std::optional<Problem>& problem) {
         if (problem)
             return done(refuse(turn, *problem, message.text));
@@ -133,6 +134,14 @@ TurnStatus ActiveDiscussion::startTurn(const std::string& turn) {
     TurnSpec turn_spec = spec();
     turn_spec.scope.origin.turn = turn;
     turn_ = parts_.engine.resume(std::move(turn_spec), stored_.history);
+    turn_->between_rounds = [this](QObject* receiver, const std::function<void(RecordPtr)>& proceed) {
+        if (!std::exchange(context_rechosen_, false))
+            return proceed(nullptr);
+        buildUserRecord({}, {}, [alive = QPointer(receiver), proceed](const Result<RecordPtr>& update) {
+            if (alive)
+                proceed(update && (*update)->shown ? *update : nullptr);
+        });
+    };
     connect(turn_.get(), &Turn::recorded, this, &ActiveDiscussion::onRecorded);
     connect(turn_.get(), &Turn::statusChanged, this, &ActiveDiscussion::setStatus);
     connect(turn_.get(), &Turn::ended, this, &ActiveDiscussion::onTurnEnded);

@@ -154,6 +154,7 @@ void Discussions::summarise(const Done<TextReply>& done) {
         throw Failure(ErrorCode::Conflict, "The discussion is empty, so there is nothing to summarise.");
     TurnSpec spec = active_.spec();
     spec.system = summary_prompt;
+
     spec.scope.access = ToolAccess::None;
     // Two bytes a token leave room for the answer, even when the history itself no longer fits.
     const auto bytes =

@@ -32,7 +32,8 @@ constexpr std::size_t max_kept_bytes = 32 << 20;
 constexpr std::size_t session_overhead_bytes = 128 << 10;
 
 std::string sessionOwner(const Origin& origin) {
-    if (origin.discussion)
+    // A summary is no turn, and does not continue the discussion's requests.
+    if (origin.discussion && origin.turn)
         return origin.scope + "/" + std::to_string(*origin.discussion);
     return origin.scope + "/" + origin.ticket.value_or("") + "/" + origin.turn.value_or("") + "/" + origin.label;
 }

@@ -45,7 +45,7 @@ payload::Output Stepper::receive(int status, std::string_view bytes, bool ended)
     if (ended && framed)
         std::ranges::move(parser_->finish(), std::back_inserter(response.events));
     if (ended)
-        response.body = framed ? parser_->stray() : std::move(unframed_);
+        response.body = framed ? std::string(parser_->stray()) : std::move(unframed_);
     else if (response.events.empty())
         return {};
     return step({.response = std::move(response)});

@@ -23,9 +23,20 @@ std::vector<std::shared_ptr<const Tool>> toolsOf(const std::shared_ptr<const loa
 
 } // namespace
 
-Toolbox::Toolbox(Bus& bus, const store::Configuration& configuration, const loader::Plugins& plugins,
-                 syntax::Index& index, std::function<gate::Gate&()> gate)
+Toolbox::Toolbox(Bus& bus, store::Configuration& configuration, const loader::Plugins& plugins, syntax::Index& index,
+                 std::function<gate::Gate&()> gate)
     : configuration_(configuration), plugins_(plugins), index_(index), gate_(std::move(gate)) {
+    const auto report_names = [&] {
+        std::vector<std::string> names;
+        for (const auto& plugin : plugins.loaded())
+            for (const loader::ToolDeclaration& tool : plugin->tools) {
+                names.push_back(tool.name);
+                names.insert(names.end(), tool.aliases.begin(), tool.aliases.end());
+            }
+        configuration.setToolNames(std::move(names));
+    };
+    report_names();
+    connect(&plugins, &loader::Plugins::changed, this, report_names);
     bus.answer<ListTools>(this, [this](const ListTools&) {
         ListTools::Reply reply;
         for (const auto& tool : all())

@@ -64,7 +64,7 @@ public:
 class Toolbox : public QObject {
 public:
     /// `gate` is asked for only when a call mutates, so a process that only reads never opens the store.
-    Toolbox(Bus& bus, const store::Configuration& configuration, const loader::Plugins& plugins, syntax::Index& index,
+    Toolbox(Bus& bus, store::Configuration& configuration, const loader::Plugins& plugins, syntax::Index& index,
             std::function<gate::Gate&()> gate);
 
     std::vector<ToolSpec> offered(const ToolScope& scope) const;

@@ -1,3 +1,4 @@
+#include "protocol/context.h"
 #include "protocol/settings.h"
 #include "support/chat.h"
 
@@ -34,6 +35,17 @@ private slots:
             const std::string& previous = chat.model.requests[next - 1].raw;
             QVERIFY(chat.model.requests[next].raw.starts_with(previous.substr(0, previous.size() - "]}"s.size())));
         }
+    }
+
+    void contextChosenDuringATurnGoesWithItsNextRequest() {
+        Chat chat(inOrder({callTool("write_file", {{"path", "b"}, {"content", "b"}})}), {{"a.txt", "injected"}},
+                  Dialect::Anthropic);
+        const std::string turn = chat.send();
+        chat.nextApproval();
+        call(chat.bus(), InjectContext{"a.txt"});
+        chat.finish(turn, Decision::Reject);
+        QVERIFY(!contains(chat.model.requests.at(0).raw, "injected"));
+        QVERIFY_CONTAINS(chat.model.requests.at(1).raw, "injected");
     }
 
     void anEditStartsABranchAndTheOriginalStays() {
@@ -97,6 +109,7 @@ private slots:
                  (std::array<std::size_t, 5>{2, 1, 1, 0, 0}));
         QCOMPARE(call(chat.bus(), ExportDiscussion{first}).text,
                  "# Drinks\n\n## User\n\nWhat to order?\n\n## AI\n\nUse a café crème.\n\n"s);
+        QVERIFY(!tryCall(chat.bus(), DeleteDiscussion{first}, Principal::Ordinary));
         call(chat.bus(), DeleteDiscussion{first});
         QCOMPARE(found("cafe"), 0U);
         QCOMPARE(tryCall(chat.bus(), OpenDiscussion{first}).error().code, ErrorCode::NotFound);

@@ -199,6 +199,13 @@ private slots:
         QCOMPARE(call(chat.bus(), GetDiscussion{}).draft, ""s);
     }
 
+    void aMisspeltToolSettingStopsTheTurn() {
+        Chat chat(inOrder(), {{"manual_slop.toml", "[agent.tools]\nrun_shel = false\n"}});
+        QVERIFY_CONTAINS(chat.finish(chat.send()).error.value_or(""), "run_shell");
+        chat.scratch.write({{"manual_slop.toml", "[agent.tools]\nrun_shell = false\nnotes__add = false\n"}});
+        QCOMPARE(chat.finish(chat.send()).state, TurnState::Done);
+    }
+
     void aHugeReadIsBudgetedForASmallWindow() {
         std::string lines;
         while (lines.size() < 5'000'000)

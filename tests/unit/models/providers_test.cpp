@@ -236,8 +236,8 @@ private slots:
         QTest::addColumn<QString>("answer");
         for (const char* answer :
              {"nonsense", "{}", "{'parts': 1}", "{'request': {'method': 'POST', 'url': '', 'body': '', 'keep': 5}}",
-              "{'done': true, 'usage': {'input_tokens': -1, 'cache_read_tokens': 0, 'cache_write_tokens': 0, "
-              "'output_tokens': 0}}"})
+              ("{'done': true, 'usage': {'input_tokens': -1, 'cache_read_tokens': 0, 'cache_write_tokens': 0, "
+               "'output_tokens': 0}}")})
             QTest::newRow(answer) << QString(answer).replace("'", "\"");
     }
     void aPluginsMistakeIsAnError() {

@@ -31,7 +31,11 @@ def work():
     return {"stopReason": "end_turn", "usage": {"inputTokens": 30, "cachedReadTokens": 10, "outputTokens": 5}}
 
 
-ANSWERS = {"initialize": lambda: {"protocolVersion": 1}, "session/new": lambda: {"sessionId": "s"}, "session/prompt": work}
+ANSWERS = {
+    "initialize": lambda: {"protocolVersion": 1},
+    "session/new": lambda: {"sessionId": "s"},
+    "session/prompt": work,
+}
 while True:
     request = json.loads(input())
     send(id=request["id"], result=ANSWERS[request["method"]]())

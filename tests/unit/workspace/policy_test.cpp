@@ -6,6 +6,8 @@
 #include <QRandomGenerator>
 #include <sys/stat.h>
 
+#include <QStringEncoder>
+
 namespace slop::test {
 
 using workspace::Access;

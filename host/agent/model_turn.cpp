@@ -2,6 +2,8 @@
 
 #include "platform/hash.h"
 
+#include <QTimer>
+
 namespace slop::agent {
 namespace {
 
@@ -62,8 +64,17 @@ void ModelTurn::cancel() {
 
 void ModelTurn::setPaused(bool paused) {
     paused_ = paused;
+    holdRetry();
     if (!paused && std::exchange(held_, false))
-        platform::post(this, [this] { request(); });
+        QTimer::singleShot(static_cast<int>(backoff_.remainingTime()), this, [this] { request(); });
+}
+
+/// A retry is a request too, so a pause takes it from the call that is waiting to make it.
+void ModelTurn::holdRetry() {
+    if (!paused_ || !call_ || backoff_.hasExpired())
+        return;
+    call_.reset();
+    held_ = true;
 }
 
 void ModelTurn::request() {
@@ -77,6 +88,8 @@ void ModelTurn::request() {
                                    .retrying =
                                        [this](const Problem& problem, std::int64_t delay_ms) {
                                            streaming_is_void_ = true;
+                                           backoff_.setRemainingTime(delay_ms);
+                                           platform::post(this, [this] { holdRetry(); });
                                            setStatus(AiStatus::Thinking);
                                            emit retrying(problem, delay_ms);
                                        },

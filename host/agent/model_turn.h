@@ -4,6 +4,8 @@
 #include "agent/prompt.h"
 #include "agent/tools/toolbox.h"
 
+#include <QDeadlineTimer>
+
 namespace slop::agent {
 
 /// Builds the prompt on the pool, with the tools that the spec is offered now.
@@ -21,6 +23,7 @@ private:
     void onPrompt(Result<Prompt> prompt);
     void addUserMessage(const Record& message);
     void request();
+    void holdRetry();
     void onGrew(const std::string& text, bool reasoning);
     void onReply(ModelReply reply);
     void keepPartialReply();
@@ -42,6 +45,8 @@ private:
     /// The current reply and its tool records.
     History round_;
     std::string answer_;
+    /// Runs while the call waits to try again.
+    QDeadlineTimer backoff_;
     AiStatus status_ = AiStatus::Idle;
     int rounds_ = 0;
     int repeats_ = 0;

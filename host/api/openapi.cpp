@@ -39,6 +39,8 @@ void describeRequest(Json& operation, const Route& route) {
     Json schema = route.request_schema();
     schema.emplace("properties", Json::object());
     schema.emplace("required", Json::array());
+    if (route.info.authority == Authority::Approver)
+        schema["additionalProperties"] = false;
     for (const std::string& name : placeholdersOf(route.info.path))
         operation["parameters"].push_back(takeParameter(schema, name, "path"));
     while (route.info.method == "GET" && !schema["properties"].empty())

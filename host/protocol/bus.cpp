@@ -11,6 +11,16 @@ Result<> Bus::authorise(const CommandInfo& info, Principal principal) {
 }
 
 void Bus::add(QObject* owner, std::type_index type, Route route, std::shared_ptr<void> handler) {
+    // A misspelt `hunks` must not approve the whole request.
+    if (route.info.authority == Authority::Approver)
+        route.invoke = [route](const Json& fields, Principal principal, Done<Json> done) {
+            const Json known = route.request_schema().value("properties", Json::object());
+            if (authorise(route.info, principal) && fields.is_object())
+                for (const auto& [name, value] : fields.items())
+                    if (!known.contains(name))
+                        return done(Error{ErrorCode::Invalid, "`" + name + "` is not a field of this command."});
+            route.invoke(fields, principal, std::move(done));
+        };
     const void* identity = handler.get();
     commands_.insert_or_assign(type, Registered{std::move(route), std::move(handler)});
     ++routes_version_;

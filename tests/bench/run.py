@@ -1,4 +1,4 @@
-"""Times the product, interleaved with whichever peers are on PATH, and prints Markdown rows. Name groups to run only those."""
+"""Usage: run.py [GROUP...]. Times the product, interleaved with whichever peers are on PATH, as Markdown rows."""
 
 import os
 import subprocess

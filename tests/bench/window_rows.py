@@ -28,7 +28,7 @@ def fill_discussion(rig):
     store = max(
         rig.root.glob("home/.local/share/manual-slop/projects/*/store.sqlite"), key=lambda path: path.stat().st_mtime
     )
-    reply = "Here is **the plan** for `cart.py`:\n\n- one\n- two\n\n```python\ndef total(items):\n    return sum(items)\n```\n"
+    reply = "**Plan** for `a.py`:\n\n- one\n- two\n\n```python\ndef total(items):\n    return sum(items)\n```\n"
     with contextlib.closing(sqlite3.connect(store)) as database, database:
         discussion, branch = database.execute("SELECT id, branch FROM discussions").fetchone()
         for n in range(1, 10_001):

@@ -58,7 +58,8 @@ def main(waves, seed=0):
         assert app.process.returncode == 0
     (middle_mib, middle_files), (last_mib, last_files) = samples[waves // 2], samples[-1]
     print(
-        f"{waves * WORKERS} workers. Halfway and at the end: {middle_mib:.0f} and {last_mib:.0f} MiB, {middle_files} and {last_files} files"
+        f"{waves * WORKERS} workers, second half: {middle_mib:.0f} to {last_mib:.0f} MiB, "
+        f"{middle_files} to {last_files} files"
     )
     # A thread of the pool holds one descriptor, and the bounded logs take a few thousand workers to fill.
     assert last_files <= middle_files + 10

@@ -17,6 +17,7 @@ public:
                   const std::string& config = {});
 
     Bus& bus() { return workbench_->bus(); }
+    runtime::Host& host() { return workbench_->host(); }
     /// Closes the host wherever it is, and opens it again.
     void restart();
 

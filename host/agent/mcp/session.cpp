@@ -1,6 +1,7 @@
 #include "agent/mcp/session.h"
 
 #include "agent/mcp/http_peer.h"
+#include "agent/mcp/revisions.h"
 #include "agent/rpc/child.h"
 
 #include <QDeadlineTimer>
@@ -11,12 +12,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto modern_revision = "2026-07-28";
-constexpr std::array<std::string_view, 4> legacy_revisions{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 constexpr auto discover_patience = 2s;
 constexpr auto cancel_check = 100ms;
 constexpr double default_timeout_s = 120;
-constexpr int unsupported_revision = -32022;
 constexpr int max_tool_pages = 100;
 constexpr int max_call_resumptions = 10;
 
@@ -81,8 +79,8 @@ McpSession::McpSession(const McpServerSettings& settings, const fs::path& projec
 
 void McpSession::ask(const std::string& method, Json params, const rpc::Respond& respond,
                      const platform::CancelFlag& cancelled) {
-    if (revision_ == modern_revision || method == "server/discover")
-        params["_meta"] = {{mcp_version_key, modern_revision},
+    if (revision_ == stateless_revision || method == "server/discover")
+        params["_meta"] = {{mcp_version_key, stateless_revision},
                            {"io.modelcontextprotocol/clientCapabilities", Json::object()},
                            {"io.modelcontextprotocol/clientInfo", clientInfo()}};
     auto* watch = new QTimer(this);
@@ -96,7 +94,7 @@ void McpSession::ask(const std::string& method, Json params, const rpc::Respond&
             return;
         if (http_)
             http_->hangUp(id);
-        if (!http_ || revision_ != modern_revision)
+        if (!http_ || revision_ != stateless_revision)
             peer_->notify("notifications/cancelled", {{"requestId", id}});
         peer_->fail(id, {rpc::InternalError,
                          std::string(deadline.hasExpired() ? "The server did not answer in time." : "Cancelled.") +
@@ -116,9 +114,9 @@ void McpSession::open(Done<std::vector<McpTool>> done) {
         if (!revision)
             return ++*faults == 2 ? done(revision.error()) : void();
         revision_ = *revision;
-        if (revision_ != modern_revision && http_)
+        if (revision_ != stateless_revision && http_)
             http_->setLegacyRevision(revision_);
-        if (revision_ != modern_revision)
+        if (revision_ != stateless_revision)
             peer_->notify("notifications/initialized", Json::object());
         listTools({}, {}, 0, done);
     };
@@ -126,7 +124,7 @@ void McpSession::open(Done<std::vector<McpTool>> done) {
         initialize([settle](const rpc::Answer& answer) {
             settle(attempt([&] {
                 std::string revision = resultOf(answer).at("protocolVersion");
-                if (std::ranges::count(legacy_revisions, revision) == 0)
+                if (std::ranges::count(handshake_revisions, revision) == 0)
                     throw Failure(ErrorCode::Unavailable,
                                   "It speaks MCP " + revision + ", which this release does not.");
                 return revision;
@@ -139,9 +137,9 @@ void McpSession::open(Done<std::vector<McpTool>> done) {
             const bool refused = answer.fault && answer.fault->code == unsupported_revision;
             const Json& versions =
                 refused ? answer.fault->data.at("supported") : resultOf(answer).at("supportedVersions");
-            if (std::ranges::count(versions, Json(modern_revision)) == 0)
+            if (std::ranges::count(versions, Json(stateless_revision)) == 0)
                 throw Failure(ErrorCode::Unavailable, "It speaks only MCP " + dumpJson(versions) + ".");
-            return std::string(modern_revision);
+            return std::string(stateless_revision);
         });
         if (!revision)
             fall_back();
@@ -159,7 +157,7 @@ void McpSession::close() {
 void McpSession::initialize(const rpc::Respond& respond) {
     if (revision_.empty() && !std::exchange(initialize_sent_, true))
         ask("initialize",
-            {{"protocolVersion", legacy_revisions.front()},
+            {{"protocolVersion", handshake_revisions.front()},
              {"capabilities", Json::object()},
              {"clientInfo", clientInfo()}},
             respond);

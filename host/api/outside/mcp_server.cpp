@@ -1,5 +1,6 @@
 #include "api/outside/mcp_server.h"
 
+#include "agent/mcp/revisions.h"
 #include <algorithm>
 
 namespace slop::api {
@@ -7,10 +8,9 @@ namespace {
 
 namespace rpc = agent::rpc;
 
-constexpr std::string_view stateless_revision = "2026-07-28";
-/// Newest first.
-constexpr std::array<std::string_view, 4> handshake_revisions{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
-constexpr int unsupported_revision = -32022;
+using agent::handshake_revisions;
+using agent::stateless_revision;
+using agent::unsupported_revision;
 
 Json metaField(const Json& params, const std::string& name) {
     return params.value("_meta", Json::object()).value("io.modelcontextprotocol/" + name, Json());

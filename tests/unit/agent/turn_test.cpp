@@ -1,3 +1,4 @@
+#include "agent/engine.h"
 #include "protocol/tools.h"
 #include "support/chat.h"
 
@@ -204,6 +205,27 @@ private slots:
         QVERIFY_CONTAINS(chat.finish(chat.send()).error.value_or(""), "run_shell");
         chat.scratch.write({{"manual_slop.toml", "[agent.tools]\nrun_shell = false\nnotes__add = false\n"}});
         QCOMPARE(chat.finish(chat.send()).state, TurnState::Done);
+    }
+
+    void aPauseHoldsARetry() {
+        Chat chat(inOrder({{.status = 429, .retry_after_s = 1}, {.status = 429, .retry_after_s = 2}}));
+        const auto start = [&] {
+            return chat.host().get<agent::Engine>().start({{.origin = {.scope = "worker:1"}}, ModelServer::model}, "go",
+                                                          {});
+        };
+        const auto paused = start();
+        bool waits = false;
+        connect(paused.get(), &agent::Turn::retrying, this, [&] { paused->setPaused(true), waits = true; });
+        waitUntil([&] { return waits; });
+        // The second turn's longer wait shows that the first one's time has passed.
+        const auto clock = start();
+        int ended = 0;
+        for (const agent::Turn* turn : {paused.get(), clock.get()})
+            connect(turn, &agent::Turn::ended, this, [&] { ++ended; });
+        waitUntil([&] { return ended == 1; });
+        QCOMPARE(chat.model.requests.size(), 3U);
+        paused->setPaused(false);
+        waitUntil([&] { return ended == 2; });
     }
 
     void aHugeReadIsBudgetedForASmallWindow() {

@@ -48,6 +48,17 @@ private slots:
         QCOMPARE(calls, 1);
     }
 
+    void anApproversCommandRefusesAFieldThatItDoesNotKnow() {
+        Bus bus;
+        bus.answer<OpenProject>(this, [](const OpenProject&) {});
+        std::string log;
+        for (const Json& fields : {Json{{"path", "a"}}, Json{{"path", "a"}, {"pth", "b"}}})
+            bus.routes().at(0)->invoke(fields, Principal::Approver, [&](const Result<Json>& reply) {
+                log += reply ? "done. " : reply.error().message;
+            });
+        QCOMPARE(log, std::string("done. `pth` is not a field of this command."));
+    }
+
     void aCommandEndsWithItsOwner() {
         Bus bus;
         auto owner = std::make_unique<QObject>();

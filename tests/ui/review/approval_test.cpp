@@ -120,7 +120,7 @@ private slots:
     }
 
     void theSizeOfALargeDeletionComesFirst() {
-        Bench bench({{"big.py", numberedLines(300)}});
+        Bench bench(Tree{{"big.py", numberedLines(300)}});
         bench.propose(std::vector<FileChange>{{"manual_slop.toml", {}, "[agent]\n"},
                                               {"big.py", numberedLines(300), numberedLines(4) + "# rest unchanged\n"}});
         const QStringList alerts = QString::fromStdString(bench.label("alerts")).split('\n');
@@ -132,7 +132,7 @@ private slots:
     }
 
     void putAsideKeepsTheRequestAndThePicks() {
-        Bench bench({{"a.txt", numberedLines(40)}});
+        Bench bench(Tree{{"a.txt", numberedLines(40)}});
         bench.propose(std::vector<FileChange>{{"a.txt", numberedLines(40), numberedLines(40, {2, 30})}});
         bench.awaitReview();
         QVERIFY(!bench.visible("alerts"));
@@ -155,7 +155,7 @@ private slots:
     }
 
     void aStaleRequestSaysSoAndChangesNothing() {
-        Bench bench({{"a.txt", "one\n"}});
+        Bench bench(Tree{{"a.txt", "one\n"}});
         bench.propose(std::vector<FileChange>{{"a.txt", "one\n", "two\n"}});
         bench.propose(creation("b.txt"));
         bench.awaitReview();

@@ -126,7 +126,7 @@ private slots:
     }
 
     void commitOneChangeAndGoBackToAPoint() {
-        Bench bench({{"a.txt", "0\n"}});
+        Bench bench(Tree{{"a.txt", "0\n"}});
         for (const char* step :
              {"init -q", "config user.name Test", "config user.email test@example.com", "add .", "commit -qm start"})
             git(bench, step);
@@ -151,7 +151,7 @@ private slots:
     }
 
     void rehearseThenGrantThenRevoke() {
-        Bench bench({{"a.txt", "one\n"}});
+        Bench bench(Tree{{"a.txt", "one\n"}});
         bench.proposeScript("echo two > a.txt; echo said$((1+1))");
         bench.awaitReview();
         if (!bench.pending().front().command->can_rehearse)

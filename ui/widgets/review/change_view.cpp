@@ -38,10 +38,7 @@ QString consentText(const Change& change) {
         facts << ChangeView::tr("in commit %1").arg(QString::fromStdString(*change.commit).left(8));
     if (consent.reason)
         facts << u'“' + oneShortLine(*consent.reason) + u'”';
-    QString asked = originText(change.origin) + " · " + visibleText(change.tool);
-    if (!change.why.empty())
-        asked += " · “" + oneShortLine(change.why) + u'”';
-    return asked + '\n' + facts.join(" · ");
+    return facts.join(" · ");
 }
 
 QStringList changeCaveats(const Change& change) {
@@ -68,11 +65,12 @@ QString changeSummary(const Change& change) {
 
 ChangeView::ChangeView(const Client& client)
     : title_(new ElidedLabel),
+      asker_(new ElidedLabel({}, theme::Colour::Muted)),
       consent_(makeParagraph("change_consent", {}, theme::Colour::Muted)),
       caveats_(makeParagraph("change_caveats", {}, theme::Colour::Warning)),
       pane_(new DiffPane(client)) {
     title_->setFont(theme::strongFont());
-    QVBoxLayout* column = makeColumn({title_, consent_, caveats_}, 0, theme::tight);
+    QVBoxLayout* column = makeColumn({title_, asker_, consent_, caveats_}, 0, theme::tight);
     column->addWidget(pane_, 1);
     setLayout(column);
 }
@@ -81,6 +79,9 @@ void ChangeView::showChange(ChangeDetail detail) {
     const Change& change = detail.change;
     title_->setText(change.state == ChangeState::Undone ? tr("Undone: %1").arg(changeSummary(change))
                                                         : changeSummary(change));
+    asker_->setText(originText(change.origin) + " · " + visibleText(change.tool) +
+                    (change.why.empty() ? "" : " · “" + oneShortLine(change.why) + "”"));
+    asker_->setToolTip(plainToolTip(asker_->text()));
     consent_->setText(consentText(change));
     consent_->setToolTip(plainToolTip(tr("Digest: %1").arg(QString::fromStdString(change.consent.digest))));
     caveats_->setText(changeCaveats(change).join('\n'));

@@ -14,6 +14,7 @@ public:
 
 private:
     ElidedLabel* title_;
+    ElidedLabel* asker_;
     PlainLabel* consent_;
     PlainLabel* caveats_;
     DiffPane* pane_;

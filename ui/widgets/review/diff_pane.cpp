@@ -24,7 +24,6 @@ QToolButton* makeTool(const QString& name, const QString& icon, const QString& c
                       std::function<void()> clicked) {
     QToolButton* button = deliberate(makeIconButton(icon, {}, std::move(clicked)), name);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    button->setIconSize({theme::icon_size + theme::gap, theme::icon_size});
     setCaption(button, caption, explanation);
     return button;
 }

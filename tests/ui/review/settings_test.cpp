@@ -115,7 +115,7 @@ private slots:
         fill(bench, "limits.max_cost_usd", "2");
         enter(bench, "mma.max_workers", "3");
         waitUntil([&] { return call(bench.window->bus(), GetSettings{}).project.mma.max_workers == 3; });
-        QCOMPARE(call(bench.window->bus(), GetSettings{}).user.limits.max_cost_usd, 2.0);
+        QCOMPARE(call(bench.window->bus(), GetSettings{}).user.limits.max_cost_usd.value_or(0), 2.0);
         QCOMPARE(bench.scratch.read("manual_slop.toml"), "[mma]\nmax_workers = 3\n");
     }
 

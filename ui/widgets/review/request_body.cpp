@@ -173,9 +173,9 @@ void RequestBody::rehearse() {
         if (number != rehearsals_)
             return;
         live_output_.reset();
-        showRehearsal(result ? rehearsalSections(*std::move(result)) : std::vector<DiffSection>());
         if (!result)
             emit failed(result.error());
+        showRehearsal(result ? rehearsalSections(*std::move(result)) : std::vector<DiffSection>());
         pane_->view().goToSection(int(own_sections_));
     });
 }

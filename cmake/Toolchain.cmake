@@ -26,6 +26,8 @@ endif()
 if(NOT MSVC)
   # Designated initialisers leave fields at their defaults on purpose.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+  # Objects do not name the checkout, so they are the same in any other.
+  add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 endif()
 if(SLOP_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>")

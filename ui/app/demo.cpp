@@ -55,8 +55,8 @@ void guideDemo(const Client& client, Banner& banner) {
     client.subscribe<TurnEnded>(&banner, [&banner](const TurnEnded&) {
         if (banner.isVisible())
             banner.showMessage(Banner::Kind::Info,
-                               DemoWords::tr("That is the whole loop. Undo the edit in the Changes panel, unfold a "
-                                             "tool call, or open a folder of your own with File › Open a folder."));
+                               DemoWords::tr("That is the whole loop. Undo the edit in the Changes panel, plan an epic "
+                                             "from the Tracks menu, or open a folder of your own."));
     });
 }
 

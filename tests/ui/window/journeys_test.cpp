@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QFileDialog>
+#include <QScopeGuard>
 #include <QTreeView>
 
 namespace slop::test {
@@ -75,6 +76,21 @@ private slots:
         QVERIFY(!contains(scratch.read(platform::configDir() / "config.toml"), ModelServer::key));
     }
 
+    void withAKeyItGoesStraightToWork() {
+        const Scratch scratch;
+        fs::create_directory(scratch.project() / ".git");
+        const QScopeGuard restore([outer = fs::current_path()] {
+            fs::current_path(outer);
+            qunsetenv("ANTHROPIC_API_KEY");
+        });
+        fs::current_path(scratch.project());
+        QVERIFY(TestWindow().visible("start_page"));
+        qputenv("ANTHROPIC_API_KEY", "never-sent");
+        TestWindow window;
+        waitUntil([&] { return window.find<QToolButton>("model_picker")->text().startsWith("anthropic/"); });
+        QVERIFY(!window.visible("model_setup"));
+    }
+
     void theDemoFixesItsBug() {
         const Scratch scratch;
         TestWindow window;
@@ -120,6 +136,7 @@ private slots:
         for (const char* folder : {"host", "plugins", "sdk", "ui"})
             fs::copy(sourceDir() / folder, studio.scratch.project() / folder, fs::copy_options::recursive);
         const std::string original = studio.scratch.read(path);
+        QVERIFY2(contains(original, right), "The line has changed: plant the bug in another.");
         const std::string planted = std::string(original).replace(original.find(right), right.size(), wrong);
         studio.scratch.write({{path, planted}});
         studio.reopen();

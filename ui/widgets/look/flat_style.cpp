@@ -77,7 +77,8 @@ bool hasIconAndText(const QStyleOption* option) {
 
 /// Paints the icon with the room that Fusion does not give it, and leaves the text.
 void takeIcon(QPainter& painter, QStyleOptionToolButton& button) {
-    const QRect area(button.rect.left() + tight, button.rect.top(), button.iconSize.width(), button.rect.height());
+    const QRect area = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignLeft | Qt::AlignVCenter, button.iconSize,
+                                           button.rect.translated(tight, 0));
     button.icon.paint(&painter, area, Qt::AlignCenter,
                       button.state.testFlag(QStyle::State_Enabled) ? QIcon::Normal : QIcon::Disabled);
     button.rect.setLeft(area.right() + 1);

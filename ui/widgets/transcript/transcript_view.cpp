@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 
 namespace slop::ui {

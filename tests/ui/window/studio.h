@@ -4,6 +4,7 @@
 #include "ui_support/window.h"
 #include "widgets/discussion/discussion_page.h"
 
+#include <QFloat16> // gcc needs it complete to QCOMPARE two Json values.
 #include <QLineEdit>
 #include <QMenu>
 

@@ -6,6 +6,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QRandomGenerator>
 #include <QScrollBar>
 #include <QSignalSpy>
 

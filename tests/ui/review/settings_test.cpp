@@ -143,7 +143,8 @@ private slots:
         bench.find<QComboBox>("providers.local.api")->setCurrentText("chat");
         bench.click("test_connection");
         waitUntil([&] { return bench.find<ui::Banner>("key_banner")->text() != "Connecting…"; });
-        QCOMPARE(call(bench.window->bus(), GetSettings{}).user.providers.at("local").options, Json({{"api", "chat"}}));
+        const Settings saved = call(bench.window->bus(), GetSettings{});
+        QCOMPARE(dumpJson(saved.user.providers.at("local").options), "{\"api\":\"chat\"}");
         QVERIFY_CONTAINS(bench.label("key_state"), ModelServer::key_variable);
         bench.window->screenshot("settings-provider", bench.find("settings_dialog"));
 

@@ -2,6 +2,8 @@
 
 #include "protocol/bus.h"
 
+// Comparing two Json values considers every conversion, and this type must be complete for that.
+#include <QFloat16>
 #include <QTest>
 
 namespace slop::test {

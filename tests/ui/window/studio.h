@@ -4,7 +4,6 @@
 #include "ui_support/window.h"
 #include "widgets/discussion/discussion_page.h"
 
-#include <QFloat16> // gcc needs it complete to QCOMPARE two Json values.
 #include <QLineEdit>
 #include <QMenu>
 

@@ -74,10 +74,17 @@ def search(rig):
     folder = library(rig)
     searches = [
         ("literal", "search_files", {"pattern": "getfilesystemencodeerrors"}, ["getfilesystemencodeerrors"]),
-        ("regex", "search_files", {"pattern": r"\w+_cache\w*\(self, \w+\)"}, [r"\w+_cache\w*\(self, \w+\)"]),
+        ("regex", "search_files", {"pattern": r"def \w+_cache\w*\(self"}, [r"def \w+_cache\w*\(self"]),
+        (
+            "alternation",
+            "search_files",
+            {"pattern": "TextWrapper|getfilesystemencodeerrors"},
+            ["TextWrapper|getfilesystemencodeerrors"],
+        ),
         ("references", "find_references", {"name": "TextWrapper"}, ["-w", "TextWrapper"]),
     ]
     with rig.app(folder) as app:
+        app.await_quiet()
         for work, tool, arguments, flags in searches:
 
             def in_app(call=(tool, arguments)):

@@ -121,6 +121,11 @@ class App:
         assert response.status < 300, answer
         return answer
 
+    def await_quiet(self):
+        """Until the index has been built."""
+        time.sleep(2)
+        until(lambda: time.sleep(0.2) or self.call("/api/system/telemetry")["tasks"] == 0)
+
     def turn(self, decide=lambda asked: "approve"):
         """Scripts that are approved are granted too, so that later ones run at once."""
         turn = self.call("/api/discussion/send", {"text": "go"})["turn"]

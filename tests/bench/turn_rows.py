@@ -77,6 +77,7 @@ def snapshot(rig):
     report("A confined command, small project", {"ours": bare})
     with rig.app(project) as app:
         command_round(app)
+        app.await_quiet()
         contenders = {
             "ours": lambda: command_round(app) - bare,
             "git status": lambda: rig.run(project, "git", "status").ms,

@@ -78,7 +78,7 @@ def window(rig):
                 rig.interleave({"ours": lambda project=project: ours(project), "bare Qt window": bare}, 5),
             )
         with rig.app(large, WINDOW, DISPLAY=screen) as app:
-            until(lambda: time.sleep(0.2) or app.call("/api/system/telemetry")["tasks"] == 0)
+            app.await_quiet()
             under_load(rig, app)
 
 

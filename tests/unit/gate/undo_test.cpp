@@ -24,6 +24,12 @@ Tree wholeState(const Bench& bench) {
     return state;
 }
 
+/// What is younger than that when a command starts counts as made by the command.
+void waitUntilOlderThanAClockTick(const fs::path& path) {
+    const QDateTime written = QFileInfo(path).lastModified();
+    waitUntil([&] { return written.msecsTo(QDateTime::currentDateTime()) > 20; });
+}
+
 } // namespace
 
 class UndoTest : public QObject {
@@ -117,6 +123,7 @@ private slots:
         Bench bench({{"a", "a\r\n"}, {"d/b", "b"}, {".gitignore", "out/\n"}, {"out/mine", "ignored\n"}});
         fs::create_symlink("a", bench.project() / "link");
         fs::create_directory(bench.project() / "empty");
+        waitUntilOlderThanAClockTick(bench.project() / "empty");
         const Tree before = wholeState(bench);
         QCOMPARE(bench.run(shell(script.toStdString())).exit_code, 0);
         const Tree after = wholeState(bench);
@@ -137,10 +144,9 @@ private slots:
     void undoNeverDeletesTheOnlyCopy() {
         QFETCH(QByteArray, script);
         Bench bench({{".gitignore", "data/\n"}, {"data/only", "mine\n"}, {"a", "old\n"}});
-        const QDateTime birth = QFileInfo(bench.project() / "data/only").birthTime();
-        if (!birth.isValid())
+        if (!QFileInfo(bench.project() / "data/only").birthTime().isValid())
             QSKIP("This file system keeps no birth times.");
-        waitUntil([&] { return birth.msecsTo(QDateTime::currentDateTime()) > 20; });
+        waitUntilOlderThanAClockTick(bench.project() / "data/only");
         bench.run(shell(script.toStdString() + "; echo new > a"));
         QCOMPARE(bench.changes().at(0).not_covered.back(), "kept/only");
         QVERIFY(bench.undoLast());

@@ -82,7 +82,8 @@ int runHistory(const Arguments& arguments) {
         for (const AuditRecord& record : timeline.call(ExportAudit{}).records)
             std::cout << dumpJson(toJson(record)) << '\n';
     } else if (arguments.has("--json")) {
-        std::cout << dumpJson(id ? toJson(timeline.call(GetChange{*id})) : toJson(timeline.call(ListChanges{}))) << '\n';
+        std::cout << dumpJson(id ? toJson(timeline.call(GetChange{*id})) : toJson(timeline.call(ListChanges{})))
+                  << '\n';
     } else if (id) {
         printChange(timeline.call(GetChange{*id}));
     } else {
@@ -115,8 +116,11 @@ int runRevert(const Arguments& arguments) {
         throw Failure(ErrorCode::Invalid, "Give --turn or --through, not both.");
     const std::optional<std::int64_t> id = chosenChange(arguments);
     TimelineAccess timeline(arguments.project());
-    const Reach reach = arguments.has("--turn") ? Reach::Turn : arguments.has("--through") ? Reach::Point : Reach::Change;
-    const Reverted reverted = timeline.call(Command{id ? *id : defaultChange(timeline.call(ListChanges{}).changes, redo), reach});
+    const Reach reach = arguments.has("--turn")      ? Reach::Turn
+                        : arguments.has("--through") ? Reach::Point
+                                                     : Reach::Change;
+    const Reverted reverted =
+        timeline.call(Command{id ? *id : defaultChange(timeline.call(ListChanges{}).changes, redo), reach});
     std::string text = (redo ? "Redid " : "Undid ") + gate::counted(reverted.changes.size(), "change") + ": " +
                        (reverted.paths.empty() ? "no file had to change" : gate::listed(reverted.paths)) + ".\n";
     if (!reverted.merged.empty())
@@ -126,7 +130,11 @@ int runRevert(const Arguments& arguments) {
 }
 
 std::vector<Option> revertOptions(const char* through, const char* id) {
-    return {projectOption(), {"--turn", "Every change of that change's turn"}, {"--through", through}, jsonOption(), {"ID", id}};
+    return {projectOption(),
+            {"--turn", "Every change of that change's turn"},
+            {"--through", through},
+            jsonOption(),
+            {"ID", id}};
 }
 
 const Registered history_command{{

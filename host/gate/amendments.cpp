@@ -17,9 +17,10 @@ void requireOfDecision(bool holds, const std::string& problem) {
 void checkDecision(const Approval& approval, const Decide& decision) {
     requireOfDecision(approval.kind == RequestKind::Files || (!decision.hunks && decision.files.empty()),
                       "`hunks` and `files` only amend edits that Manual Slop applies itself.");
-    requireOfDecision(approval.kind == RequestKind::Command ||
-                          !(decision.script || decision.network.value_or(false) || decision.unconfined || decision.grant),
-                      "`script`, `network`, `unconfined` and `grant` only go with commands that Manual Slop runs itself.");
+    requireOfDecision(
+        approval.kind == RequestKind::Command ||
+            !(decision.script || decision.network.value_or(false) || decision.unconfined || decision.grant),
+        "`script`, `network`, `unconfined` and `grant` only go with commands that Manual Slop runs itself.");
     requireOfDecision(!decision.grant || approval.command->can_grant, "Nothing can be granted to this requester.");
     if (decision.script)
         checkScript(*decision.script);
@@ -39,7 +40,8 @@ std::vector<FileChange> amendedFiles(const Preview& shown, const Decide& decisio
     std::map<std::string, FileChange> files;
     for (const FileChange& change : shown.files())
         files.emplace(change.path, change);
-    const std::set<int> chosen = decision.hunks ? std::set(decision.hunks->begin(), decision.hunks->end()) : std::set<int>();
+    const std::set<int> chosen =
+        decision.hunks ? std::set(decision.hunks->begin(), decision.hunks->end()) : std::set<int>();
     for (const FileDiff& file : shown.approval.changes) {
         FileChange& change = files.at(file.path);
         if (const auto edited = decision.files.find(file.path); edited != decision.files.end())
@@ -61,8 +63,9 @@ bool sameOutcome(const std::vector<FileChange>& proposed, const std::vector<File
     std::map<std::string_view, const FileChange*> by_path;
     for (const FileChange& change : proposed)
         by_path[change.path] = &change;
-    return proposed.size() == landing.size() &&
-           std::ranges::all_of(landing, [&](const FileChange& one) { return by_path.at(one.path)->after == one.after; });
+    return proposed.size() == landing.size() && std::ranges::all_of(landing, [&](const FileChange& one) {
+               return by_path.at(one.path)->after == one.after;
+           });
 }
 
 std::string summaryOf(const FileDiff& file) {
@@ -85,9 +88,9 @@ std::string summaryOf(const FileDiff& file) {
 Permit permitFor(std::shared_ptr<const Preview> shown, const Decide& decision, std::string_view by) {
     const Approval& approval = shown->approval;
     checkDecision(approval, decision);
-    Permit permit{shown,
-                  {approval.id, approval.digest, std::string(by), QDateTime::currentMSecsSinceEpoch(), false,
-                   decision.reason}};
+    Permit permit{
+        shown,
+        {approval.id, approval.digest, std::string(by), QDateTime::currentMSecsSinceEpoch(), false, decision.reason}};
     if (approval.kind == RequestKind::Files) {
         permit.files = amendedFiles(*shown, decision);
         permit.consent.amended = !sameOutcome(shown->files(), permit.files);

@@ -69,7 +69,8 @@ void writeSteps(const Disk& disk, const std::string& tag, const std::vector<File
     for (const FileStep& step : steps) {
         // A file may take the place of a folder that these steps empty.
         const std::vector<std::string> above = foldersAbove(step.path);
-        const auto replaced = std::ranges::find_if(above, [&](const std::string& name) { return written.contains(name); });
+        const auto replaced =
+            std::ranges::find_if(above, [&](const std::string& name) { return written.contains(name); });
         spent_folders.insert(spent_folders.end(), replaced, above.end());
     }
     removeEmptyFolders(disk, spent_folders);
@@ -152,7 +153,8 @@ Footprint Applier::keep(const std::vector<FileStep>& steps) {
     };
     std::set<std::string> folders;
     for (const FileStep& step : steps) {
-        auto& record = footprint.files.emplace_back(workspace::FileRecord{.path = step.path, .moved_from = step.moved_from});
+        auto& record =
+            footprint.files.emplace_back(workspace::FileRecord{.path = step.path, .moved_from = step.moved_from});
         store(step.before, record.before);
         store(step.after, record.after);
         for (const std::string& folder : foldersAbove(step.path))
@@ -198,7 +200,8 @@ void Applier::land(const std::vector<FileStep>& steps, const std::vector<std::st
     if (landed)
         return;
     if (const auto restored = attempt([&] { return rollBack(entry, footprint); }); !restored)
-        throw Failure(ErrorCode::Failed, landed.error().message + " Some files may be half changed; they are restored " +
+        throw Failure(ErrorCode::Failed, landed.error().message +
+                                             " Some files may be half changed; they are restored " +
                                              "before the next change, or at the next start.");
     const Error& error = landed.error();
     throw Failure(error.code, error.message + (error.code == ErrorCode::Conflict ? "" : " Nothing was changed."));

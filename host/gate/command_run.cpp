@@ -36,7 +36,8 @@ std::string termsChangedByUser(const Permit& permit) {
     if (shown.confinement && !permit.confinement)
         text += "The user ran it unconfined.\n";
     else if (permit.confinement && permit.confinement->network != shown.confinement->network)
-        text += std::string("The user ran it ") + (permit.confinement->network ? "with" : "without") + " the network.\n";
+        text +=
+            std::string("The user ran it ") + (permit.confinement->network ? "with" : "without") + " the network.\n";
     return text;
 }
 

@@ -53,9 +53,8 @@ public:
         transfer_ = http.fetch({.url = url_,
                                 .headers = {{"accept", "text/markdown, text/plain, text/html, */*"}},
                                 .allow_address = [host](const QHostAddress& to) { return mayFetchFrom(host, to); }},
-                               max_page_bytes, [this](Result<platform::HttpResponse> response) {
-                                   received(std::move(response));
-                               });
+                               max_page_bytes,
+                               [this](Result<platform::HttpResponse> response) { received(std::move(response)); });
         platform::post(this, listener_.begun);
         QTimer::singleShot(fetch_deadline, this, [this] {
             end({{Verdict::Failed, url_ + " did not answer within " + std::to_string(fetch_deadline.count()) + " s."}});
@@ -114,7 +113,8 @@ std::string checkedUrl(const std::string& url) {
 
 bool mayFetchFrom(const QString& host, const QHostAddress& address) {
     const bool says_so = host == "localhost" || host.endsWith(".localhost") || !QHostAddress(host).isNull();
-    const bool this_machine = address.isLoopback() || address.isEqual(QHostAddress::Any, QHostAddress::TolerantConversion);
+    const bool this_machine =
+        address.isLoopback() || address.isEqual(QHostAddress::Any, QHostAddress::TolerantConversion);
     return !address.isLinkLocal() && (says_so || !this_machine);
 }
 
@@ -122,13 +122,12 @@ std::string textOfHtml(const std::string& html) {
     static const struct {
         RE2 pattern;
         const char* replacement;
-    } rewrites[] = {
-        {{R"((?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<svg\b.*?</svg>)", RE2::Latin1}, ""},
-        {{R"re((?is)<a\s[^>]*?href="([^"#][^"]*)"[^>]*>(.*?)</a>)re", RE2::Latin1}, R"(\2 (\1))"},
-        {{R"((?i)<(br|/?(p|div|li|tr|h\d|pre|title|section|article|dt|dd))\b[^>]*>)", RE2::Latin1}, "\n"},
-        {{R"((?i)</t[dh]>|&nbsp;)", RE2::Latin1}, " "},
-        {{R"(<[a-zA-Z/!?][^>]*>)", RE2::Latin1}, ""},
-        {{R"(([ \t\r]*\n){2,})", RE2::Latin1}, "\n\n"}};
+    } rewrites[] = {{{R"((?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<svg\b.*?</svg>)", RE2::Latin1}, ""},
+                    {{R"re((?is)<a\s[^>]*?href="([^"#][^"]*)"[^>]*>(.*?)</a>)re", RE2::Latin1}, R"(\2 (\1))"},
+                    {{R"((?i)<(br|/?(p|div|li|tr|h\d|pre|title|section|article|dt|dd))\b[^>]*>)", RE2::Latin1}, "\n"},
+                    {{R"((?i)</t[dh]>|&nbsp;)", RE2::Latin1}, " "},
+                    {{R"(<[a-zA-Z/!?][^>]*>)", RE2::Latin1}, ""},
+                    {{R"(([ \t\r]*\n){2,})", RE2::Latin1}, "\n\n"}};
     std::string text = html;
     for (const auto& [pattern, replacement] : rewrites)
         RE2::GlobalReplace(&text, pattern, replacement);

@@ -11,7 +11,8 @@ namespace slop::gate {
 class History : public QObject {
 public:
     /// Restores what a crash left half written before it returns.
-    History(Bus& bus, store::Store& store, const store::Configuration& configuration, const workspace::Project& project);
+    History(Bus& bus, store::Store& store, const store::Configuration& configuration,
+            const workspace::Project& project);
     ~History() override;
 
     /// Runs `work(Timeline&)`, publishes what it changed, then calls `done` with its Result.

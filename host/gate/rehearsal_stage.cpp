@@ -90,7 +90,8 @@ void RehearsalStage::copyProject(const std::atomic<bool>& cancelled) {
         else if (uncopied.push_back(path); path.ends_with('/'))
             borrowed_.push_back(root() / path);
     if (!uncopied.empty())
-        notes_.push_back("Too large to copy, so perhaps missing or read-only in the rehearsal: " + listed(uncopied) + ".");
+        notes_.push_back("Too large to copy, so perhaps missing or read-only in the rehearsal: " + listed(uncopied) +
+                         ".");
 }
 
 platform::ProcessSpec RehearsalStage::process(const std::string& script) const {

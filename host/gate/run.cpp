@@ -8,7 +8,8 @@ namespace {
 
 class InvocationRun : public Run {
 public:
-    InvocationRun(Warrant warrant, RunListener listener) : warrant_(std::move(warrant)), listener_(std::move(listener)) {
+    InvocationRun(Warrant warrant, RunListener listener)
+        : warrant_(std::move(warrant)), listener_(std::move(listener)) {
         platform::post(this, [this] { start(); });
     }
     ~InvocationRun() override { *cancelled_ = true; }

@@ -20,8 +20,8 @@ std::vector<Change> changesInReach(store::Database& database, std::int64_t id, R
     const Change anchor = change_log::find(database, id);
     std::vector<Change> changes = reach == Reach::Change ? std::vector{anchor} : change_log::list(database);
     std::erase_if(changes, [&](const Change& change) {
-        const bool same_turn =
-            anchor.origin.turn && change.origin.turn == anchor.origin.turn && change.origin.scope == anchor.origin.scope;
+        const bool same_turn = anchor.origin.turn && change.origin.turn == anchor.origin.turn &&
+                               change.origin.scope == anchor.origin.scope;
         const bool reached = change.id == id || (reach == Reach::Turn ? same_turn : undo == (change.id > id));
         return !reached || undo == (change.state == ChangeState::Undone);
     });

@@ -26,7 +26,8 @@ Words sandboxCommand(bool network) {
     return words;
 }
 
-/// npm's settings name the user's registry beside its tokens. Were they hidden whole, packages would come from the public one.
+/// npm's settings name the user's registry beside its tokens. Were they hidden whole, packages would come from the
+/// public one.
 fs::path withoutTokens(const fs::path& settings, const fs::path& temporary) {
     const fs::path copy = temporary / "npmrc";
     std::ifstream from(settings);

@@ -64,7 +64,8 @@ struct DiskEntry {
         : name(path.filename()), folder(openFolder(root, path.parent_path())) {}
 
     OpenFile open(int flags, mode_t mode = 0) const {
-        return OpenFile(folder < 0 ? -1 : ::openat(folder, name.c_str(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, mode));
+        return OpenFile(folder < 0 ? -1
+                                   : ::openat(folder, name.c_str(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, mode));
     }
     bool stat(struct stat& status) const {
         return folder >= 0 && ::fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;

@@ -1,5 +1,6 @@
 #include "runtime/workbench.h"
 
+#include "platform/memory.h"
 #include "platform/pool.h"
 #include "protocol/projects.h"
 
@@ -25,6 +26,7 @@ void rememberProject(const fs::path& project) {
 } // namespace
 
 Workbench::Workbench() {
+    platform::returnLargeBuffersWhenFreed();
     bus_.answer<ListProjects>(this, [this](const ListProjects&) {
         Projects projects;
         if (host_ && !host_->project().empty())

@@ -11,8 +11,8 @@ Json planFetch(const Json& arguments, const mslop::Host&) {
 std::vector<mslop::Tool> webTools() {
     return {{.name = "fetch_url",
              .description = "GET an http(s) URL once the user approves. HTML comes back as text.",
-             .input_schema = Json::parse(
-                 R"({"type": "object", "required": ["url"], "properties": {"url": {"type": "string"}}})"),
+             .input_schema =
+                 Json::parse(R"({"type": "object", "required": ["url"], "properties": {"url": {"type": "string"}}})"),
              .plan = planFetch}};
 }
 

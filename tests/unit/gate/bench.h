@@ -47,7 +47,9 @@ public:
     /// From the files as they are now; nothing stands for a deletion.
     std::vector<FileChange> edits(const std::map<std::string, std::optional<std::string>>& files) const;
     std::vector<Change> changes() { return call(bus, ListChanges{}).changes; }
-    Result<Reverted> undoLast(std::optional<Reach> reach = {}) { return tryCall(bus, UndoChange{changes().back().id, reach}); }
+    Result<Reverted> undoLast(std::optional<Reach> reach = {}) {
+        return tryCall(bus, UndoChange{changes().back().id, reach});
+    }
     /// The audit log's events, with commas between.
     std::string events();
     std::string git(const QStringList& arguments) const;

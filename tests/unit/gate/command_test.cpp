@@ -28,7 +28,8 @@ class CommandTest : public QObject {
 private slots:
     void outputStreamsAndEndsWithTheExitCode() {
         Bench bench;
-        const auto ask = bench.ask(shell("cat; printf '\\033[31mred\\033[0m \\303'; sleep 0.1; printf '\\251\\n' >&2; exit 3"));
+        const auto ask =
+            bench.ask(shell("cat; printf '\\033[31mred\\033[0m \\303'; sleep 0.1; printf '\\251\\n' >&2; exit 3"));
         QVERIFY(bench.approve());
         QCOMPARE(bench.outcome(ask).report, "red é\nExit code 3.");
         QCOMPARE(ask->output, "red é\n");
@@ -56,7 +57,8 @@ private slots:
         Bench bench;
         bench.git({"init"});
         bench.git({"config", "core.pager", "sleep 60"});
-        bench.git({"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "--allow-empty", "-m", "First"});
+        bench.git({"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "--allow-empty", "-m",
+                   "First"});
         QVERIFY_CONTAINS(bench.run(shell("git -p log && git status", 20)).report, "First");
     }
 
@@ -72,7 +74,8 @@ private slots:
         QFETCH(bool, unconfined);
         Bench bench;
         const std::string marker = platform::randomHex(8);
-        const auto ask = bench.ask(shell(spawning(marker) + (how == "exit" ? "" : "wait"), how == "deadline" ? 1.5 : 50));
+        const auto ask =
+            bench.ask(shell(spawning(marker) + (how == "exit" ? "" : "wait"), how == "deadline" ? 1.5 : 50));
         QVERIFY(bench.approve({.unconfined = unconfined}));
         waitUntil([&] { return contains(ask->output, "ready") || ask->outcome; });
         if (how == "cancel" || how == "close")
@@ -83,8 +86,9 @@ private slots:
         }
         if (how == "cancel")
             bench.gate().withdraw(ask->id);
-        QCOMPARE(bench.outcome(ask).verdict,
-                 how == "exit" ? Verdict::Done : how == "cancel" ? Verdict::Withdrawn : Verdict::Failed);
+        QCOMPARE(bench.outcome(ask).verdict, how == "exit"     ? Verdict::Done
+                                             : how == "cancel" ? Verdict::Withdrawn
+                                                               : Verdict::Failed);
         QVERIFY(!isRunning(marker));
     }
 
@@ -95,7 +99,8 @@ private slots:
         ModelServer model(inOrder({callTool("run_shell", {{"script", *script.script}})}), Dialect::Chat);
         bench.configure(model.config());
         // `mslop ask` opens the first discussion, and runs only what is granted there.
-        const auto ask = bench.ask(Effect{.kind = EffectKind::Command, .interpreter = {"bash"}, .script = script.script, .script_suffix = ".sh"});
+        const auto ask = bench.ask(Effect{
+            .kind = EffectKind::Command, .interpreter = {"bash"}, .script = script.script, .script_suffix = ".sh"});
         QVERIFY(bench.approve({.unconfined = true, .grant = true}));
         waitUntil([&] { return isRunning(marker); });
         bench.gate().withdraw(ask->id);
@@ -103,7 +108,8 @@ private slots:
         bench.shut();
 
         QProcess app;
-        app.start(QCoreApplication::applicationDirPath() + "/mslop", {"ask", "--project", bench.project().c_str(), "go"});
+        app.start(QCoreApplication::applicationDirPath() + "/mslop",
+                  {"ask", "--project", bench.project().c_str(), "go"});
         waitUntil([&] { return isRunning(marker); });
         app.kill();
         QVERIFY(app.waitForFinished());
@@ -119,8 +125,8 @@ private slots:
     void secretsLeaveTheEnvironment_data() {
         QTest::addColumn<QString>("setting");
         QTest::addColumn<bool>("secret");
-        for (const char* secret : {"OPENAI_API_KEY=x", "GH_TOKEN=x", "PGPASSWORD=x", "AWS_SECRET_ACCESS_KEY=x", "db_pass=x",
-                                   "DATABASE_URL=postgres://me:pw@db/x", "X=sk-0123456789abcdefgh"})
+        for (const char* secret : {"OPENAI_API_KEY=x", "GH_TOKEN=x", "PGPASSWORD=x", "AWS_SECRET_ACCESS_KEY=x",
+                                   "db_pass=x", "DATABASE_URL=postgres://me:pw@db/x", "X=sk-0123456789abcdefgh"})
             QTest::newRow(secret) << secret << true;
         for (const char* plain : {"PATH=/bin", "PWD=/", "GIT_AUTHOR_NAME=x", "TOKENIZERS_PARALLELISM=0",
                                   "GIT_CONFIG_KEY_0=x", "DATABASE_URL=postgres://db:5432/x"})
@@ -144,10 +150,12 @@ private slots:
         const std::string token = "ghp_" + platform::randomHex(18);
         const std::string key = platform::sha256("key");
         const std::string label = " RSA PRIVATE KEY-----\n";
-        Bench bench({{"a", "x=\"" + token + "\" y\n-----BEGIN" + label + key + "\n" + key + "\n-----END" + label + "z\n"}});
+        Bench bench(
+            {{"a", "x=\"" + token + "\" y\n-----BEGIN" + label + key + "\n" + key + "\n-----END" + label + "z\n"}});
         const std::string report = bench.run(shell("cat a")).report;
         QVERIFY2(!contains(report, token.substr(4)) && !contains(report, key), report.c_str());
-        QVERIFY2(report.starts_with("x=\"[withheld") && contains(report, "\" y\n") && contains(report, "z\n"), report.c_str());
+        QVERIFY2(report.starts_with("x=\"[withheld") && contains(report, "\" y\n") && contains(report, "z\n"),
+                 report.c_str());
     }
 
     void aNewRepositoryIsPointedOut() {
@@ -169,7 +177,8 @@ private slots:
     }
 
     void aProcessTalksOverItsPipes() {
-        platform::Process process({.command = {"sh", "-c", "cat; echo log >&2"}, .open_input = true, .separate_errors = true});
+        platform::Process process(
+            {.command = {"sh", "-c", "cat; echo log >&2"}, .open_input = true, .separate_errors = true});
         QByteArray log;
         connect(&process, &platform::Process::output, [&](const QByteArray& bytes) { log.prepend("out:" + bytes); });
         connect(&process, &platform::Process::errorOutput, [&](const QByteArray& bytes) { log += "err:" + bytes; });
@@ -185,8 +194,9 @@ private slots:
             QSKIP("PowerShell is not installed.");
         Bench bench;
         bench.shut();
-        ModelServer model(inOrder({callTool("run_powershell", {{"script", "Set-Content a 'é'; 6 * 7; exit 2"}}), {"done"}}),
-                          Dialect::Chat);
+        ModelServer model(
+            inOrder({callTool("run_powershell", {{"script", "Set-Content a 'é'; 6 * 7; exit 2"}}), {"done"}}),
+            Dialect::Chat);
         bench.configure(model.config());
         runtime::Host host(bench.bus, bench.project());
         host.serve();

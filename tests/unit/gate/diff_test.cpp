@@ -40,7 +40,8 @@ private slots:
 
     void hunksAreCutAsDiffCutsThem() {
         const auto hunks = [](int second) {
-            return workspace::diffFile({"a", numberedLines(30), numberedLines(30, {{5, "x"}, {second, "y"}})}).hunks.size();
+            return workspace::diffFile({"a", numberedLines(30), numberedLines(30, {{5, "x"}, {second, "y"}})})
+                .hunks.size();
         };
         QCOMPARE(hunks(12), 1U);
         QCOMPARE(hunks(13), 2U);

@@ -168,7 +168,8 @@ private slots:
     void aRequestGoesWithItsRequester() {
         Bench bench;
         std::string log;
-        bench.bus.subscribe<ApprovalResolved>(this, [&](const ApprovalResolved& event) { log += nameOf(event.resolution); });
+        bench.bus.subscribe<ApprovalResolved>(this,
+                                              [&](const ApprovalResolved& event) { log += nameOf(event.resolution); });
         auto requester = std::make_unique<QObject>();
         const auto ask = bench.submit(bench.proposal(shell("touch marker")), requester.get());
         requester.reset();
@@ -183,7 +184,8 @@ private slots:
         bench.ask(shell("touch marker"));
         const Approval shown = bench.pending().at(0);
         bench.restart();
-        QCOMPARE(tryCall(bench.bus, Decide{shown.id, Decision::Approve, shown.digest}).error().code, ErrorCode::Conflict);
+        QCOMPARE(tryCall(bench.bus, Decide{shown.id, Decision::Approve, shown.digest}).error().code,
+                 ErrorCode::Conflict);
         QCOMPARE(bench.events(), "requested,withdrawn");
         QCOMPARE(bench.tree(), Tree{});
     }

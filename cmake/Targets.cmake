@@ -32,6 +32,11 @@ function(slop_precompile target flavour)
   target_precompile_headers(${target} REUSE_FROM slop_pch_${flavour})
 endfunction()
 
+# slop_optimise_for_size(TARGET): for code that spends its time in other libraries.
+function(slop_optimise_for_size target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Os>)
+endfunction()
+
 # slop_forbid_includes(SOURCES FOLDER...): the modules share one include root, so their direction is checked here.
 function(slop_forbid_includes sources)
   list(JOIN ARGN "|" folders)
@@ -53,7 +58,6 @@ function(slop_add_module name)
   target_include_directories(slop_${name} PUBLIC "${PROJECT_SOURCE_DIR}/host")
   target_link_libraries(slop_${name} PUBLIC Qt6::Core nlohmann_json::nlohmann_json ${ARGN})
   slop_precompile(slop_${name} core)
-  target_link_libraries(slop_host INTERFACE slop_${name} $<TARGET_OBJECTS:slop_${name}>)
 
   list(FIND SLOP_MODULES ${name} position)
   list(SUBLIST SLOP_MODULES ${position} -1 later)

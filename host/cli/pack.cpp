@@ -121,9 +121,11 @@ int runPack(const Arguments& arguments) {
     const context::Pack pack =
         *host.get<context::Pipeline>().stream(*host.get<workspace::Project>().workspace(), request,
                                               [&](const context::PackedFile& file) { output.add(file); });
+    // An empty pack must not replace a file.
+    const bool to_file = arguments.has("--output");
     const bool found_nothing =
-        output.files() == 0 && arguments.has("PATH") && pack.unmatched == arguments.all("PATH").size();
-    if (json || !found_nothing)
+        output.files() == 0 && (to_file || (arguments.has("PATH") && pack.unmatched == arguments.all("PATH").size()));
+    if (!found_nothing || (json && !to_file))
         output.finish(pack);
     if (!json || found_nothing)
         reportPack(pack, output.files());

@@ -4,6 +4,7 @@
 #include "runtime/host.h"
 #include "syntax/index.h"
 
+#include <QDir>
 #include <QFile>
 #include <QRegularExpression>
 #include <QTemporaryDir>
@@ -21,7 +22,8 @@ QByteArray wholeFile(const fs::path& path) {
 }
 
 int scaffoldPlugin(const Arguments& arguments) {
-    const fs::path folder = fs::weakly_canonical(fs::absolute(*arguments.text("DIR")) / ".").parent_path();
+    const fs::path folder =
+        platform::toPath(QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(*arguments.text("DIR")))));
     if (fs::exists(folder) && !fs::is_empty(folder))
         throw Failure(ErrorCode::Conflict, folder.string() + " is not empty. Name a new folder.");
     const QString name =

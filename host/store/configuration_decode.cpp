@@ -116,9 +116,12 @@ private:
         path_.push_back(key);
         if (path_.size() == 2 && path_[0] == "tiers" && (key.size() != 1 || key < "1" || key > "4"))
             reportKey(settings_.warnings, "is ignored: the tiers are 1, 2, 3 and 4");
-        if (path_.size() == 3 && path_[0] == "agent" && value == false && !tools_.contains(key))
+        if (path_.size() == 3 && path_[0] == "agent" && value == false && !tools_.contains(key)) {
             if (const std::optional<std::string> tool = intendedKey(key, tools_))
                 reportKey(settings_.errors, "is not a tool. The nearest one is `" + *tool + "`");
+            else if (!tools_.empty() && key.find("__") == std::string::npos)
+                reportKey(settings_.warnings, "names no tool of the loaded plugins");
+        }
         shape(value, schema);
         path_.pop_back();
     }
@@ -132,7 +135,9 @@ private:
                 continue;
             }
             path_.push_back(key);
-            if (is_provider) {
+            if (isMisplacedRestriction(key)) {
+                reportKey(settings_.errors, "is not a setting here. Use [limits] max_cost_usd, or [agent.tools]");
+            } else if (is_provider) {
                 checkOption(intendedKey(key, properties));
                 options.update(key == "options" && member.is_object() ? member : Json{{key, member}});
             } else {
@@ -142,6 +147,11 @@ private:
         }
         if (is_provider)
             table["options"] = std::move(options);
+    }
+
+    /// Ignoring it would leave a cap off or a tool on.
+    bool isMisplacedRestriction(const std::string& key) const {
+        return file_ == SettingsFile::User ? key.starts_with("max_cost") : key == "tools" || tools_.contains(key);
     }
 
     void checkOption(const std::optional<std::string>& intended) {

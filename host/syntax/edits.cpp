@@ -1,5 +1,6 @@
 #include "syntax/edits.h"
 
+#include "syntax/errors.h"
 #include "syntax/indentation.h"
 
 #include <set>
@@ -54,9 +55,29 @@ bool sameCode(std::string_view one, std::string_view other) {
                               workspace::withoutEnding, workspace::withoutEnding);
 }
 
+bool endsInComment(std::string_view code, std::string_view mark) {
+    code.remove_prefix(code.rfind('\n') + 1);
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        if (code.substr(at).starts_with(mark))
+            return true;
+        if (const std::size_t end = code.find(code[at], at + 1); isOneOf(code[at], "\"'`") && end != code.npos)
+            at = end;
+    }
+    return false;
+}
+
+/// In `let a = 1, b = 2` and in Go's groups, the keyword stands outside each name's text.
+bool repeatsKeyword(std::string_view old, std::string_view code) {
+    const auto leads = [](std::string_view text) {
+        return std::ranges::any_of(std::array{"const ", "let ", "var ", "type "},
+                                   [&](const char* keyword) { return text.starts_with(keyword); });
+    };
+    return leads(trimmed(code)) && !leads(old);
+}
+
 bool losesSemicolon(const Symbol& target, std::string_view old, std::string_view code) {
-    return old.ends_with(';') && !code.ends_with(';') &&
-           trimmed(code.substr(code.rfind('\n') + 1)).find("//") == code.npos &&
+    const bool only_accessors = target.kind == "property" && code.ends_with('}') && code.find('=') == code.npos;
+    return old.ends_with(';') && !code.ends_with(';') && !endsInComment(code, "//") && !only_accessors &&
            (!code.ends_with('}') || old.ends_with("};") || target.holdsValue() || target.assigned);
 }
 
@@ -123,6 +144,8 @@ Splice planEdit(const Definitions& definitions, EditPart part, std::string_view 
     if (part == EditPart::Signature) {
         old.end = target.head + wholeOf(bareSignature(target.signature().in(text))).end;
         content = bareSignature(content);
+        if (endsInComment(content, definitions.language().family() == Family::Python ? "#" : "//"))
+            throw Failure(ErrorCode::Invalid, "Give the signature without a comment after it.");
         // C++'s `= 0`, `= default` and `= delete` stand in for a body.
         const std::size_t equals = old.in(text).find('=', old.in(text).rfind(')'));
         if (definitions.language().family() == Family::C && equals != text.npos &&
@@ -141,7 +164,13 @@ Splice planEdit(const Definitions& definitions, EditPart part, std::string_view 
         code += ';';
     else if (code.ends_with(',') && text.substr(old.end).starts_with(','))
         code.pop_back();
-    return narrowed(text, old, withOldLead(definitions, target, old, code));
+    const std::string whole = withOldLead(definitions, target, old, code);
+    const std::string_view own = Range{target.head, old.end}.in(text);
+    if (repeatsKeyword(own, code) &&
+        firstAddedError(definitions.language(), text, std::string(text).replace(old.start, old.size(), whole)))
+        throw Failure(ErrorCode::Invalid,
+                      "Its keyword is shared with other names. Replace only this text:\n" + std::string(own));
+    return narrowed(text, old, whole);
 }
 
 } // namespace slop::syntax

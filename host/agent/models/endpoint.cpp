@@ -3,6 +3,7 @@
 #include "loader/schema.h"
 #include "platform/http_client.h"
 #include "platform/paths.h"
+#include "workspace/secrets.h"
 
 #include <QFile>
 #include <QUrl>
@@ -71,10 +72,16 @@ void checkEndpoint(const Endpoint& endpoint) {
         throw Failure(ErrorCode::Invalid,
                       "`base_url` in " + table +
                           " must hold no password or query. Name a key's variable in `api_key_env`.");
+    if (const std::string variable = endpoint.settings.api_key_env.value_or("");
+        variable.find('-') != std::string::npos || workspace::findSecret(variable))
+        throw Failure(ErrorCode::Invalid,
+                      "`api_key_env` in " + table + " takes a variable's name, not the key itself.");
     if (endpoint.settings.options.empty() || !endpoint.description.options_schema.is_object())
         return;
     if (const Result<> valid = loader::validate(endpoint.settings.options, endpoint.description.options_schema); !valid)
-        throw Failure(ErrorCode::Invalid, "In " + table + " of config.toml: " + valid.error().message);
+        throw Failure(ErrorCode::Invalid,
+                      "In " + table + " of config.toml: " + valid.error().message + " Its options are " +
+                          dumpJson(endpoint.description.options_schema.value("properties", Json::object())));
 }
 
 /// A model id can come from any caller, so it names only a shipped recording; a path has to be configured.

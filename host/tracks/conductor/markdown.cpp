@@ -46,6 +46,11 @@ public:
         std::string plain(text_.substr(start_));
         for (std::size_t at = plain.find("[~]"); at != std::string::npos; at = plain.find("[~]", at))
             plain[at + 1] = ' ';
+        // Front matter would be read as a heading. Between two rules, tasks would be real ones.
+        if (const std::size_t end = plain.find("\n---", 3);
+            (plain.starts_with("---\n") || plain.starts_with("---\r\n")) && end != std::string::npos &&
+            plain.find("- [") > end)
+            std::fill_n(plain.begin(), end + 4, '\n');
         const MD_PARSER parser{
             .flags = MD_FLAG_TASKLISTS,
             .enter_block = [](MD_BLOCKTYPE type, void* detail, void* self) { return of(self).enter(type, detail), 0; },

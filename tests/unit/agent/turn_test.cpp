@@ -203,6 +203,10 @@ private slots:
     void aMisspeltToolSettingStopsTheTurn() {
         Chat chat(inOrder(), {{"manual_slop.toml", "[agent.tools]\nrun_shel = false\n"}});
         QVERIFY_CONTAINS(chat.finish(chat.send()).error.value_or(""), "run_shell");
+        for (const char* misplaced : {"[tools]\nrun_shell = false\n", "[agent]\nrun_shell = false\n"}) {
+            chat.scratch.write({{"manual_slop.toml", misplaced}});
+            QVERIFY_CONTAINS(chat.finish(chat.send()).error.value_or(""), "[agent.tools]");
+        }
         chat.scratch.write({{"manual_slop.toml", "[agent.tools]\nrun_shell = false\nnotes__add = false\n"}});
         QCOMPARE(chat.finish(chat.send()).state, TurnState::Done);
     }
@@ -226,6 +230,25 @@ private slots:
         QCOMPARE(chat.model.requests.size(), 3U);
         paused->setPaused(false);
         waitUntil([&] { return ended == 2; });
+    }
+
+    void aMistakeInAProvidersTableIsNamed_data() {
+        QTest::addColumn<QString>("from");
+        QTest::addColumn<QString>("to");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("cap") << "plugin =" << "max_cost_usd = 1\nplugin =" << "[limits]";
+        QTest::newRow("key") << ModelServer::key_variable << "sk-pasted" << "not the key itself";
+        QTest::newRow("option") << "chat" << "chats" << "responses";
+    }
+    void aMistakeInAProvidersTableIsNamed() {
+        QFETCH(QString, from);
+        QFETCH(QString, to);
+        QFETCH(QString, cause);
+        Chat chat;
+        chat.scratch.configure(QString::fromStdString(chat.model.config()).replace(from, to).toStdString());
+        const std::string error = chat.finish(chat.send()).error.value_or("");
+        QVERIFY_CONTAINS(error, cause.toStdString());
+        QVERIFY(!contains(error, "sk-pasted"));
     }
 
     void aHugeReadIsBudgetedForASmallWindow() {

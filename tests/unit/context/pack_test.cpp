@@ -58,6 +58,8 @@ private slots:
         scratch.write({{"out.md", "earlier"}, {"a.txt", ""}});
         for (const auto& [arguments, cause] : std::vector<std::pair<QStringList, std::string>>{
                  {{"-o", "out.md", "missing.py"}, "No file matches missing.py"},
+                 {{"-o", "out.md", "--format", "json", "missing.py"}, "No file matches missing.py"},
+                 {{"-o", "out.md", "out.md"}, "0 files"},
                  {{"-o", "out.md", "--budget", "0"}, "--budget takes a number"},
                  {{"-o", "out.md", "--preset", "none"}, "no preset named none"},
                  {{"-o", "no/folder.md"}, "Cannot write no/folder.md"}}) {

@@ -19,6 +19,7 @@ private slots:
     void declarations() { check(EditPart::Declaration); }
     void refusals_data();
     void refusals();
+    void aSignatureCannotCommentOutItsBody();
     void ownTextKeepsMixedLineEndings();
 
 private:
@@ -116,6 +117,8 @@ void EditsTest::declarations_data() {
     addRow("python", {"a.py", "RATE«|: int» = «1|5»  # why\n", "RATE", "RATE: int = 5"});
     addRow("field", {"a.py", "class A:\n    x = «1|[\n        2,\n    ]»\n", "A.x", "x = [\n    2,\n]"});
     addRow("semicolon stays", {"a.cpp", "static int a[] = {«1|2»};\n", "a", "static int a[] = {2}"});
+    addRow("semicolon stays after a URL", {"a.cpp", "auto a = «0|\"http://x\"»;\n", "a", "auto a = \"http://x\""});
+    addRow("one of a list", {"a.js", "let a = 1, b = «2|3»;\n", "b", "b = 3"});
     addRow("both of two", {"a.c", "int a«| = 1», b;\n", "a", "int a = 1, b;"});
     addRow("macro", {"a.c", "#define A «1|2» // why\n", "A", "#define A 2"});
     addRow("one of two", {"a.js", "let a = «1|3», b = 2;\n", "a", "a = 3"});
@@ -130,6 +133,8 @@ void EditsTest::refusals_data() {
     addColumns({"path", "source", "name", "content", "reason"});
     addRow("overloads",
            {"a.cpp", "int f(int a) {}\nint f(double a) {}\n", "f", "x", "f@1  int f(int a)\nf@2  int f(double a)"});
+    addRow("shared keyword",
+           {"a.js", "let a = 1, b = 2;\n", "b", "let a = 1, b = 3;", "Replace only this text:\nb = 2"});
     addRow("two classes", {"a.py", "class A:\n def f(s): 1\nclass B:\n def f(s): 2\n", "f", "x", "B.f@4"});
     addRow("unknown", {"a.py", "class A:\n def total(s): 1\n", "B.total", "x", "Similar:\nA.total@2"});
     addRow("wrong parameters", {"a.cpp", "int f(int a) {}\n", "f(double)", "x", "no fitting definition"});
@@ -148,6 +153,14 @@ void EditsTest::refusals() {
     const auto result = attempt([&] { return edited(path, source, EditPart::Definition, name, content); });
     QVERIFY(!result);
     QVERIFY_CONTAINS(result.error().message, reason);
+}
+
+void EditsTest::aSignatureCannotCommentOutItsBody() {
+    const auto with = [](const char* signature) {
+        return attempt([&] { return edited("a.py", "def f(): return 1\n", EditPart::Signature, "f", signature); });
+    };
+    QVERIFY(!with("def f(a):  # new"));
+    QCOMPARE(*with("def f(a='#')"), std::string("def f(a='#'): return 1\n"));
 }
 
 void EditsTest::ownTextKeepsMixedLineEndings() {

@@ -23,6 +23,8 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 void examineSettings(runtime::Host& host, Findings& findings) {
+    // It tells the configuration which tools exist.
+    host.get<agent::Toolbox>();
     const std::shared_ptr<const Settings> settings = host.get<store::Configuration>().current();
     for (const std::string& error : settings->errors)
         findings.push_back({"settings", Health::Problem, error});

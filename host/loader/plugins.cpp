@@ -111,17 +111,21 @@ std::function<std::vector<Plugins::Slot>()> Plugins::scanner() {
 }
 
 void Plugins::rescan(const Done<>& done) {
-    auto scan = scanner();
-    platform::runOnPool(this, std::move(scan),
-                        [this, settings = scanned_settings_, done](Result<std::vector<Slot>> found) {
-                            if (!found)
-                                return done(found.error());
-                            // A slow scan must not bring back what the user has disabled since.
-                            if (settings != scanned_settings_)
-                                return rescan(done);
-                            adopt(*std::move(found));
-                            done({});
-                        });
+    // One scan at a time, or two would each load the plugin that was just enabled.
+    awaiting_scan_.push_back(done);
+    if (awaiting_scan_.size() > 1)
+        return;
+    platform::runOnPool(this, scanner(), [this](Result<std::vector<Slot>> found) {
+        const std::vector<Done<>> awaiting = std::exchange(awaiting_scan_, {});
+        // A slow scan must not bring back what the user has disabled since.
+        if (found && configuration_.current()->user.plugins != scanned_settings_) {
+            std::ranges::for_each(awaiting, std::bind_front(&Plugins::rescan, this));
+            return;
+        }
+        const Result<> adopted = attempt([&] { adopt(*std::move(found)); });
+        for (const Done<>& waiter : awaiting)
+            waiter(adopted);
+    });
 }
 
 void Plugins::adopt(std::vector<Slot> found) {

@@ -43,6 +43,7 @@ private:
     Bus& bus_;
     store::Configuration& configuration_;
     std::map<std::string, bool> scanned_settings_;
+    std::vector<Done<>> awaiting_scan_;
     std::vector<Slot> slots_;
     std::vector<std::shared_ptr<const Plugin>> loaded_;
 };

@@ -170,11 +170,9 @@ void Configuration::setToolNames(std::vector<std::string> names) {
     if (names == tool_names_)
         return;
     tool_names_ = std::move(names);
-    if (settings_->project.agent.tools.empty())
-        return;
-    const std::vector<std::string> errors = settings_->errors;
+    const std::shared_ptr<const Settings> before = settings_;
     decode();
-    if (settings_->errors != errors)
+    if (settings_->errors != before->errors || settings_->warnings != before->warnings)
         bus_.publish(SettingsChanged{});
 }
 

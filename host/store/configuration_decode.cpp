@@ -119,11 +119,19 @@ private:
         if (path_.size() == 3 && path_[0] == "agent" && value == false && !tools_.contains(key)) {
             if (const std::optional<std::string> tool = intendedKey(key, tools_))
                 reportKey(settings_.errors, "is not a tool. The nearest one is `" + *tool + "`");
-            else if (!tools_.empty() && key.find("__") == std::string::npos)
-                reportKey(settings_.warnings, "names no tool of the loaded plugins");
+            else
+                warnOfUnknownTool(key);
         }
+        if (path_.size() == 4 && path_[0] == "tiers" && path_[2] == "tools" && value.is_string())
+            warnOfUnknownTool(value);
         shape(value, schema);
         path_.pop_back();
+    }
+
+    /// An MCP server's tools, named SERVER__TOOL, are not known until it has started.
+    void warnOfUnknownTool(const std::string& name) {
+        if (!tools_.empty() && !tools_.contains(name) && name.find("__") == std::string::npos)
+            reportKey(settings_.warnings, "names no tool of the loaded plugins");
     }
 
     void shapeTable(Json& table, const Json& properties) {

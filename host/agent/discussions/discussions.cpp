@@ -88,7 +88,11 @@ void Discussions::handleTurns() {
     handleInOrder<SendMessage>(std::bind_front(&ActiveDiscussion::send, &active_));
     handleInOrder<PreviewRequest>(std::bind_front(&ActiveDiscussion::preview, &active_), Holds::UntilStarted);
     handleInOrder<ContinueTurn>([this](const ContinueTurn&, const Done<TurnStatus>& done) { done(active_.reply()); });
-    handleInOrder<CancelTurn>([this](const CancelTurn&, const Done<>& done) { active_.cancel(done); });
+    handleInOrder<CancelTurn>([this](const CancelTurn&, const Done<>& done) {
+        if (summary_)
+            summary_->cancel();
+        active_.cancel(done);
+    });
     handleInOrder<SaveDraft>([this](const SaveDraft& command, const Done<>& done) {
         active_.setDraft(command.text);
         active_.flush(done);
@@ -162,12 +166,13 @@ void Discussions::summarise(const Done<TextReply>& done) {
     platform::runOnPool(
         this, [history = active_.stored().history, bytes] { return retell(history, bytes); },
         [this, spec, done](const Result<std::string>& record) {
-            Turn* turn = parts_.engine.start(spec, *record, {}).release();
+            Turn* turn = summary_ = parts_.engine.start(spec, *record, {}).release();
             turn->setParent(this);
             connect(turn, &Turn::ended, this, [turn, done](const TurnEnd& end) {
                 turn->deleteLater();
-                if (end.problem)
-                    return done(Error{ErrorCode::Conflict, end.problem->message});
+                if (end.state != TurnState::Done)
+                    return done(
+                        Error{ErrorCode::Conflict, end.problem ? end.problem->message : "The summary was cancelled."});
                 done(TextReply{end.answer});
             });
         });

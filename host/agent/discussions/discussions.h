@@ -33,6 +33,7 @@ private:
     DiscussionParts parts_;
     ActiveDiscussion active_;
     NewId new_id_;
+    QPointer<Turn> summary_;
     std::deque<Job> jobs_;
     bool job_open_ = false;
     bool running_jobs_ = false;

@@ -2,6 +2,7 @@
 #include "protocol/context.h"
 #include "protocol/projects.h"
 #include "protocol/settings.h"
+#include "protocol/workers.h"
 #include "studio.h"
 #include "widgets/common/code_view.h"
 
@@ -20,6 +21,27 @@ public slots:
     void noteUrl(const QUrl& url) { opened_ += url.toString(); }
 
 private slots:
+    void closingAsksWhileAWorkerRuns() {
+        Studio studio(inOrder({{.text = "Working", .held = true}}));
+        call(studio->bus(), SpawnWorker{"go"});
+        studio->desktop().close();
+        studio->click("question_accept");
+        waitUntil([&] { return !studio->desktop().isVisible(); });
+    }
+
+    void closingDuringAnApprovalRecordsACancelledCall() {
+        Studio studio(inOrder({callTool("run_shell", {{"script", "true"}})}));
+        studio->send("go");
+        waitUntil([&] { return studio.discussion().discussion.status == AiStatus::AwaitingApproval; });
+        studio->desktop().close();
+        studio->click("question_accept");
+        waitUntil([&] { return !studio->desktop().isVisible(); });
+        studio.reopen();
+        QVERIFY(!contains(studio.discussion().entries.back().text, "Outcome unknown"));
+        studio->desktop().close();
+        waitUntil([&] { return !studio->desktop().isVisible(); });
+    }
+
     void theFinderAndLinksOpenTheViewer() {
         Studio studio(inOrder({{"See src/cart.py:3, [this](file:///no/such/place.sh), [that](.env) or [the "
                                 "web](https://example.org/)."}}));

@@ -95,6 +95,18 @@ private slots:
         QCOMPARE(call(chat.bus(), GetDiscussion{}).discussion.branches.size(), 2U);
     }
 
+    void aCancelStopsTheRequestForASummary() {
+        Chat chat(inOrder({{"answer"}, {.text = "half", .held = true}}));
+        chat.finish(chat.send());
+        std::optional<Result<TextReply>> summary;
+        chat.bus().call(Principal::Human, ProposeSummary{}, this,
+                        [&](const Result<TextReply>& reply) { summary = reply; });
+        waitUntil([&] { return chat.model.held() == 1; });
+        call(chat.bus(), CancelTurn{});
+        waitUntil([&] { return summary && chat.model.held() == 0; });
+        QVERIFY_CONTAINS(summary->error().message, "cancelled");
+    }
+
     void discussionsAreSearchedRenamedAndExported() {
         Chat chat(inOrder({{"Use a café crème."}}));
         chat.finish(chat.send("What to order?"));

@@ -139,7 +139,12 @@ void DiscussionActions::compact(const DiscussionModel& model) {
     // The answer is dropped along with this button.
     QPushButton* waiting = banner_->addButton(tr("Cancel"), {});
     connect(waiting, &QPushButton::clicked, banner_, &QWidget::hide);
-    connect(waiting, &QPushButton::clicked, waiting, &QObject::deleteLater);
+    connect(waiting, &QPushButton::clicked, this, [this, waiting, &model] {
+        waiting->deleteLater();
+        // A turn that was started meanwhile is not this button's to stop.
+        if (const auto& turn = model.info().last_turn; !turn || turn->state != TurnState::Running)
+            shell_.client().call(CancelTurn{}, this);
+    });
     shell_.client().call(
         ProposeSummary{}, waiting,
         [this, &model, branch = model.info().branch, rows = model.rowCount()](const Result<TextReply>& summary) {

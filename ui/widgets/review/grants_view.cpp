@@ -12,8 +12,12 @@ std::vector<ListTable<Grant>::Column> grantColumns() {
                : grant.network  ? GrantsView::tr("with the network")
                                 : GrantsView::tr("no network");
     };
+    // The label names the ticket that asked, but a track's grant covers all of its tickets.
+    const auto covered = [](const Grant& grant) {
+        return visibleText(grant.scope.starts_with("track:") ? grant.scope : grant.label).simplified().left(36);
+    };
     return {{GrantsView::tr("Script"), [](const Grant& grant) { return scriptSummary(grant.script); }},
-            {GrantsView::tr("For"), [](const Grant& grant) { return visibleText(grant.label).simplified().left(36); }},
+            {GrantsView::tr("For"), covered},
             {GrantsView::tr("Terms"), terms},
             {GrantsView::tr("Runs"), [](const Grant& grant) { return QString::number(grant.uses); }, Qt::AlignRight},
             {GrantsView::tr("Since"), [](const Grant& grant) { return timeText(grant.created_ms); }}};

@@ -39,7 +39,7 @@ public:
         splitter->setHandleWidth(theme::gap);
         splitter->setSizes({250, 750});
         pages_->addWidget(new EmptyState("clock-history", tr("No changes yet"),
-                                         tr("Every edit and command that you approve is listed here with its diff, "
+                                         tr("Whatever changes a file once you approve it is listed here with its diff, "
                                             "and can be undone.")));
         pages_->addWidget(splitter);
         QVBoxLayout* column = makeColumn({banner_}, theme::gap);

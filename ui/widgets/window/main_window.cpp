@@ -1,6 +1,7 @@
 #include "widgets/window/main_window.h"
 
 #include "protocol/settings.h"
+#include "protocol/workers.h"
 #include "widgets/common/commands.h"
 #include "widgets/common/dialogs.h"
 #include "widgets/common/find_bar.h"
@@ -156,13 +157,19 @@ void MainWindow::addStatusWidget(QWidget* widget) {
 }
 
 void MainWindow::whenFreeToLeave(std::function<void()> leave) {
-    if (!discussion_->isBusy())
-        return leave();
-    confirm(this,
-            {tr("A turn is running"),
-             tr("Leaving this project stops the turn and withdraws its approvals. The discussion is kept."),
+    client_.call(ListWorkers{.brief = true}, this, [this, leave](const Result<ListWorkers::Reply>& listed) {
+        const bool working =
+            listed && std::ranges::count(listed->workers, WorkerState::Running, &WorkerInfo::state) > 0;
+        if (!working && !discussion_->isBusy())
+            return leave();
+        confirm(
+            this,
+            {tr("Work is under way"),
+             tr("Leaving this project stops its turn and its workers, and withdraws their approvals. The discussion "
+                "is kept, and a track can be resumed."),
              tr("Stop and leave")},
-            std::move(leave));
+            [this, leave] { client_.call(CancelTurn{}, this, [leave](const Result<>&) { leave(); }); });
+    });
 }
 
 Choices MainWindow::recentProjects() {

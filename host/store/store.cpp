@@ -1,5 +1,7 @@
 #include "store/store.h"
 
+#include "platform/lock.h"
+
 #include <QScopeGuard>
 #include <algorithm>
 
@@ -31,8 +33,7 @@ void upgrade(Database& database, const fs::path& folder) {
 }
 
 void hold(QLockFile& lock, const fs::path& project, const fs::path& folder) {
-    lock.setStaleLockTime(0);
-    if (lock.tryLock())
+    if (platform::takeLock(lock))
         return;
     qint64 pid = 0;
     QString machine;

@@ -2,6 +2,7 @@
 
 #include "platform/disk.h"
 #include "platform/hash.h"
+#include "platform/lock.h"
 #include "protocol/json.h"
 #include "workspace/diff.h"
 #include "workspace/merge.h"
@@ -105,8 +106,7 @@ std::vector<std::string> ignoredSources(const Workspace& copy, const Listing& li
 } // namespace
 
 PrivateCopy::PrivateCopy(const fs::path& folder) : folder_(folder), lock_(platform::toQString(folder) + ".lock") {
-    lock_.setStaleLockTime(0);
-    if (!lock_.tryLock())
+    if (!platform::takeLock(lock_))
         throw Failure(ErrorCode::Conflict, "The copy " + folder.filename().string() + " is in use.");
     fs::create_directories(folder / "project");
     workspace_ = std::make_shared<const Workspace>(fs::canonical(folder / "project"));

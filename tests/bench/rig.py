@@ -95,7 +95,8 @@ class Rig:
             command, env=self.env | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         ) as process:
             try:
-                until(connection.exists)
+                until(lambda: connection.exists() or process.poll() is not None)
+                assert connection.exists(), f"it exited with {process.returncode} as it started"
                 app = App(process, json.loads(connection.read_text()))
                 with contextlib.closing(app.http):
                     yield app

@@ -61,7 +61,7 @@ constexpr auto token_formats = std::to_array<TokenFormat>({
 constexpr std::size_t shortest_token = 20;
 
 /// Bit n of an entry: format n has a prefix that starts with this byte.
-constexpr auto formats_by_initial = [] {
+const auto formats_by_initial = [] {
     std::array<std::uint32_t, 256> table{};
     for (std::size_t index = 0; index < token_formats.size(); ++index)
         for (const std::string_view prefix : token_formats[index].prefixes)

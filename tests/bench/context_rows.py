@@ -54,14 +54,29 @@ def pack(rig):
     ours, repomix = packers(rig, folder, "skeleton", touch_one)
     report("Skeletons, one file changed", rig.interleave({"ours": ours, "repomix": repomix()}))
     ours, repomix = packers(rig, folder, "full")
-    native = peer("code2prompt") and (
-        lambda: rig.run(folder, "code2prompt", ".", "--output-file", rig.root / "pack.md")
-    )
     yek = peer("yek") and (lambda: rig.run(folder, "yek", "--max-size", "100MB", "."))
     report(
         "Full text",
-        rig.interleave({"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0"), "code2prompt": native, "yek": yek}),
+        rig.interleave({"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0"), "yek": yek}),
     )
+
+
+def ranked_map(rig):
+    folder = rig.root / "mapped"
+    shutil.copytree(library(rig) / "0", folder, ignore=shutil.ignore_patterns("test", "tests", "idle_test"))
+    for words in ("init", "add ."):
+        rig.run(folder, "git", *words.split())
+    flags = "--show-repo-map --map-tokens 8000 --map-multiplier-no-files 1 --model gpt-4o --no-check-update"
+    flags += " --no-analytics --no-gitignore --no-show-release-notes --yes-always"
+
+    def aider():
+        return rig.run(folder, "aider", *flags.split(), OPENAI_API_KEY="dummy", LITELLM_LOCAL_MODEL_COST_MAP="True")
+
+    def ours():
+        return rig.run(folder, MSLOP, "pack", "--view", "outline", "--budget", "8000")
+
+    for state in ("cold", "warm"):
+        report(f"Ranked map, {state}", rig.interleave({"ours": ours, "Aider": peer("aider") and aider}, 1))
 
 
 def pack_large(rig):

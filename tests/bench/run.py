@@ -22,6 +22,7 @@ GROUPS = {
     group.__name__: group
     for group in (
         context_rows.pack,
+        context_rows.ranked_map,
         context_rows.search,
         turn_rows.turns,
         turn_rows.runner,

@@ -54,11 +54,9 @@ def pack(rig):
     ours, repomix = packers(rig, folder, "skeleton", touch_one)
     report("Skeletons, one file changed", rig.interleave({"ours": ours, "repomix": repomix()}))
     ours, repomix = packers(rig, folder, "full")
+    report("Full text", rig.interleave({"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0")}))
     yek = peer("yek") and (lambda: rig.run(folder, "yek", "--max-size", "100MB", "."))
-    report(
-        "Full text",
-        rig.interleave({"ours": ours, "repomix": repomix(REPOMIX_TOKEN_CACHE="0"), "yek": yek}),
-    )
+    report("Full text to stdout", rig.interleave({"ours": lambda: rig.run(folder, MSLOP, "pack"), "yek": yek}, 9))
 
 
 def ranked_map(rig):

@@ -41,10 +41,12 @@ void TestWindow::show() {
 
 void TestWindow::activate() {
     QCoreApplication::processEvents();
-    if (QGuiApplication::focusWindow() != desktop_.windowHandle())
-        desktop_.activateWindow();
-    if (!QTest::qWaitForWindowActive(&desktop_))
-        throw std::runtime_error("The window did not become active.");
+    // A popup that is still closing can take the focus with it, so one request may not be enough.
+    waitUntil([&] {
+        if (QGuiApplication::focusWindow() != desktop_.windowHandle())
+            desktop_.activateWindow();
+        return desktop_.isActiveWindow() && QGuiApplication::focusWindow() == desktop_.windowHandle();
+    });
 }
 
 QWidget* TestWindow::visible(const QString& name) const {

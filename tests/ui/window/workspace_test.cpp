@@ -175,6 +175,7 @@ private slots:
         QVERIFY(studio.input()->hasFocus());
         studio->run("switchProject");
         studio.pick("proj", "project");
+        waitUntil([&] { return call(studio->bus(), ListProjects{}).current == studio.scratch.project().string(); });
         QVERIFY(studio.transcriptText().startsWith("In the first"));
     }
 

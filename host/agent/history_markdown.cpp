@@ -1,14 +1,13 @@
 #include "agent/history_markdown.h"
 
 #include "agent/clip.h"
+#include "context/markdown.h"
 
 namespace slop::agent {
 namespace {
 
 std::string fencedBlock(std::string_view text) {
-    std::string fence = "```";
-    while (text.find(fence) != std::string_view::npos)
-        fence += fence;
+    const std::string fence = context::fenceFor(text);
     return fence + "\n" + std::string(text) + (text.ends_with('\n') ? "" : "\n") + fence + "\n\n";
 }
 

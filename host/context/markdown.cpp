@@ -24,17 +24,6 @@ std::string onOneLine(std::string path) {
     return path;
 }
 
-/// Longer than any run of backticks in the text.
-std::string fenceFor(std::string_view text) {
-    std::size_t longest = 2;
-    for (std::size_t at = text.find("```"); at != std::string_view::npos; at = text.find("```", at)) {
-        const std::size_t end = std::min(text.find_first_not_of('`', at), text.size());
-        longest = std::max(longest, end - at);
-        at = end;
-    }
-    return std::string(longest + 1, '`');
-}
-
 /// What goes before and after the file's text.
 std::pair<std::string, std::string> frameOf(const PackedFile& file) {
     const std::string path = onOneLine(file.path);
@@ -57,6 +46,16 @@ std::string digestOfPacked(const PackedFile& file) {
 }
 
 } // namespace
+
+std::string fenceFor(std::string_view text) {
+    std::size_t longest = 2;
+    for (std::size_t at = text.find("```"); at != std::string_view::npos; at = text.find("```", at)) {
+        const std::size_t end = std::min(text.find_first_not_of('`', at), text.size());
+        longest = std::max(longest, end - at);
+        at = end;
+    }
+    return std::string(longest + 1, '`');
+}
 
 void MarkdownWriter::enter(std::string_view section, std::string& markdown) {
     if (!started_)

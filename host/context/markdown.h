@@ -4,6 +4,9 @@
 
 namespace slop::context {
 
+/// Longer than any run of backticks in the text.
+std::string fenceFor(std::string_view text);
+
 /// Writes files as Markdown, one after another; those that are only listed come last.
 class MarkdownWriter {
 public:

@@ -3,6 +3,7 @@
 #include "agent/discussions/active_discussion.h"
 #include "agent/discussions/revisions.h"
 #include "platform/hash.h"
+#include "workspace/text.h"
 
 namespace slop::agent {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t title_bytes = 60;
 
 std::string titleFrom(const std::string& message) {
     const std::string line = QString::fromStdString(std::string(head(message, 1'000))).simplified().toStdString();
-    return line.size() > title_bytes ? std::string(head(line, title_bytes)) + "…" : line;
+    return workspace::shortened(line, title_bytes);
 }
 
 void requireSendable(const SendMessage& message) {
